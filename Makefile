@@ -1,0 +1,39 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint format openapi bench pins
+
+run: .venv/.with-runtime
+	@$(BIN)/lkr serve
+
+test: .venv/.with-test
+	$(BIN)/pytest -n auto
+
+lint: .venv/.with-lint
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+format: .venv/.with-lint
+	$(BIN)/ruff check --fix-only
+	$(BIN)/ruff format
+
+openapi: .venv/.with-test
+	$(BIN)/python -m tests.openapi_file
+
+bench: .venv/.with-test
+	$(BIN)/python -m benchmarks $(ONLY)
+
+# Needs uv.
+pins:
+	uv pip compile --quiet --universal --all-extras --python-version 3.11 --no-header --no-annotate pyproject.toml -o constraints.txt
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed. Try: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+.venv/.with-%: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing into .venv, which takes a minute the first time."
+	@$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.$(if $(filter runtime,$*),,[$*])'
+	@touch $@

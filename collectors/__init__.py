@@ -1,0 +1,1 @@
+"""Turns a machine into a snapshot that identifies nothing, and sends it to a registry."""

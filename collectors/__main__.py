@@ -1,0 +1,3 @@
+from collectors.command import collect
+
+collect(prog_name="python -m collectors")

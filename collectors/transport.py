@@ -1,0 +1,57 @@
+"""One JSON call to a registry. It is built on `http.client`, because commands must start fast."""
+
+import http.client
+from contextlib import closing
+from typing import Any
+from urllib.parse import quote, urlencode, urlsplit
+
+import msgspec
+
+from collectors.errors import Failure, Refused, Unreachable
+from collectors.settings import LOOPBACK_NAMES
+
+TIMEOUT_SECONDS = 60
+
+
+def path_of(*segments: str) -> str:
+    return "/v1/" + "/".join(quote(segment, safe="") for segment in segments)
+
+
+class Transport:
+    def __init__(self, url: str, token: str | None) -> None:
+        self.url = url
+        try:
+            self._address = urlsplit(url)
+            self._port = self._address.port
+            if self._address.scheme not in ("http", "https") or not self._address.hostname:
+                raise ValueError
+        except ValueError:
+            raise Failure(f"{url} is not a registry's address. It should look like http://127.0.0.1:8557.") from None
+        if token and not (token.isascii() and token.isprintable()):
+            raise Failure("The token holds characters that no token has. Copy it again.")
+        self._headers = {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {token}"} if token else {})
+
+    def call(self, method: str, path: str, body: object = None, **query: object) -> Any:
+        """Return the decoded reply, or raise Refused or Unreachable. Query values of None are left out."""
+        given = {name: value for name, value in query.items() if value is not None}
+        target = self._address.path + path + (f"?{urlencode(given)}" if given else "")
+        status, content = self._exchange(method, target, None if body is None else msgspec.json.encode(body))
+        try:
+            reply = msgspec.json.decode(content or b"null")
+            if status >= 300:
+                raise Refused(status, reply["detail"])
+        except (msgspec.DecodeError, LookupError, TypeError):
+            raise Unreachable(f"{self.url} answered with status {status}, but not as a registry does.") from None
+        return reply
+
+    def _exchange(self, method: str, target: str, body: bytes | None) -> tuple[int, bytes]:
+        kind = http.client.HTTPSConnection if self._address.scheme == "https" else http.client.HTTPConnection
+        try:
+            with closing(kind(self._address.hostname or "", self._port, timeout=TIMEOUT_SECONDS)) as connection:
+                connection.request(method, target, body, self._headers)
+                response = connection.getresponse()
+                return response.status, response.read()
+        except (OSError, http.client.HTTPException) as error:
+            reason = getattr(error, "strerror", None) or str(error).strip()
+            advice = ' Start it with "lkr serve".' if self._address.hostname in LOOPBACK_NAMES else ""
+            raise Unreachable(f"Cannot reach the registry at {self.url}: {reason}.{advice}") from None

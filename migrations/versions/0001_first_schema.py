@@ -1,0 +1,143 @@
+"""The first schema, with the built-in namespaces and the owner's entity."""
+
+from datetime import UTC, datetime
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+TIME = sa.DateTime(timezone=True)
+
+
+def upgrade() -> None:
+    op.create_table(
+        "namespaces",
+        sa.Column("name", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name="pk_namespaces"),
+    )
+    op.create_table(
+        "tokens",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("hash", sa.String(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("role", sa.String(), nullable=False),
+        sa.Column("namespaces", sa.Text(), nullable=False),
+        sa.Column("machine", sa.String(), nullable=True),
+        sa.Column("created_at", TIME, nullable=False),
+        sa.Column("revoked_at", TIME, nullable=True),
+        sa.PrimaryKeyConstraint("id", name="pk_tokens"),
+        sa.UniqueConstraint("hash", name="uq_tokens_hash"),
+    )
+    op.create_table(
+        "entities",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("namespace", sa.String(), nullable=False),
+        sa.Column("key", sa.String(), nullable=False),
+        sa.Column("entity_type", sa.String(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("aliases", sa.Text(), nullable=False),
+        sa.Column("visibility", sa.String(), nullable=False),
+        sa.Column("written_at", TIME, nullable=False),
+        sa.Column("machine_id", sa.Integer(), nullable=True),
+        sa.Column("found_by", sa.String(), nullable=True),
+        sa.Column("retired_at", TIME, nullable=True),
+        sa.ForeignKeyConstraint(["machine_id"], ["entities.id"], name="fk_entities_machine_id", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["namespace"], ["namespaces.name"], name="fk_entities_namespace", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="pk_entities"),
+        sa.UniqueConstraint("namespace", "key", name="uq_entities_namespace_key"),
+    )
+    op.create_index("ix_entities_machine_id", "entities", ["machine_id"])
+    op.create_table(
+        "memories",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("namespace", sa.String(), nullable=False),
+        sa.Column("status", sa.String(), nullable=False),
+        sa.Column("sensitivity", sa.String(), nullable=False),
+        sa.Column("created_at", TIME, nullable=False),
+        sa.Column("occurred_at", TIME, nullable=True),
+        sa.Column("thread_id", sa.String(), nullable=True),
+        sa.Column("conversation_id", sa.String(), nullable=True),
+        sa.Column("speaker", sa.String(), nullable=True),
+        sa.Column("external_id", sa.String(), nullable=True),
+        sa.Column("analysis", sa.Text(), nullable=False),
+        sa.Column("text", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(["namespace"], ["namespaces.name"], name="fk_memories_namespace", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="pk_memories"),
+        sa.UniqueConstraint("namespace", "external_id", name="uq_memories_namespace_external_id"),
+    )
+    op.create_table(
+        "facts",
+        sa.Column("labels", sa.Text(), nullable=False),
+        sa.Column("source", sa.String(), nullable=False),
+        sa.Column("valid_to", TIME, nullable=True),
+        sa.Column("confirmed_at", TIME, nullable=False),
+        sa.Column("recorded_at", TIME, nullable=False),
+        sa.Column("asserted", sa.Text(), nullable=False),
+        sa.Column("entity_id", sa.Integer(), nullable=False),
+        sa.Column("key", sa.String(), nullable=False),
+        sa.Column("valid_from", TIME, nullable=False),
+        sa.Column("value", sa.Text(), nullable=False),
+        sa.Column("unit", sa.String(), nullable=True),
+        sa.Column("visibility", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(["entity_id"], ["entities.id"], name="fk_facts_entity_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("entity_id", "key", "valid_from", name="pk_facts"),
+    )
+    op.create_index("ix_facts_entity_id_valid_to_key", "facts", ["entity_id", "valid_to", "key"])
+    op.create_table(
+        "jobs",
+        sa.Column("memory_id", sa.String(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("due_at", TIME, nullable=False),
+        sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("lease", sa.String(), nullable=True),
+        sa.ForeignKeyConstraint(["memory_id"], ["memories.id"], name="fk_jobs_memory_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("memory_id", "kind", name="pk_jobs"),
+    )
+    op.create_index("ix_jobs_due_at", "jobs", ["due_at"])
+    op.create_table(
+        "machines",
+        sa.Column("entity_id", sa.Integer(), nullable=False),
+        sa.Column("first_collected_at", TIME, nullable=False),
+        sa.Column("collected_at", TIME, nullable=False),
+        sa.Column("snapshot", sa.Text(), nullable=False),
+        sa.Column("receipt", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["entity_id"], ["entities.id"], name="fk_machines_entity_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("entity_id", name="pk_machines"),
+    )
+    op.create_table(
+        "relations",
+        sa.Column("labels", sa.Text(), nullable=False),
+        sa.Column("source", sa.String(), nullable=False),
+        sa.Column("valid_to", TIME, nullable=True),
+        sa.Column("confirmed_at", TIME, nullable=False),
+        sa.Column("recorded_at", TIME, nullable=False),
+        sa.Column("asserted", sa.Text(), nullable=False),
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("valid_from", TIME, nullable=False),
+        sa.Column("subject_id", sa.Integer(), nullable=False),
+        sa.Column("predicate", sa.String(), nullable=False),
+        sa.Column("object_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["object_id"], ["entities.id"], name="fk_relations_object_id", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["subject_id"], ["entities.id"], name="fk_relations_subject_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", "valid_from", name="pk_relations"),
+    )
+    op.create_index("ix_relations_object_id", "relations", ["object_id"])
+    op.create_index("ix_relations_subject_id", "relations", ["subject_id"])
+    _add_built_ins()
+
+
+def _add_built_ins() -> None:
+    names = [{"name": name} for name in ("default", "profile", "machines")]
+    op.bulk_insert(sa.table("namespaces", sa.column("name")), names)
+    me = {
+        "namespace": "profile",
+        "key": "me",
+        "entity_type": "person",
+        "name": "me",
+        "aliases": "[]",
+        "visibility": "private",
+    }
+    entities = sa.table("entities", *map(sa.column, me), sa.column("written_at", TIME))
+    op.bulk_insert(entities, [{**me, "written_at": datetime.now(UTC)}])

@@ -1,0 +1,57 @@
+"""Narrative text, stored raw first and analysed afterwards."""
+
+from typing import Annotated
+
+from litestar import delete, get, post
+from litestar.params import JSONBody, QueryParameter
+
+from registry.api.call import Call
+from registry.api.parameters import Cursor, Limit, key_in_path, key_in_query
+from registry.model.errors import Conflict, NotFound
+from registry.model.memory import Memories, Memory, MemoryStatus, NewMemories, NewMemory
+from registry.model.names import DEFAULT_PAGE
+from registry.model.page import Page
+
+MEMORY = "/v1/memories/{memory_id:str}"
+MemoryId = Annotated[str, key_in_path("The memory's id.", "mem_0657a1b2c3d4e5f60718ab")]
+
+
+@post("/v1/memories", opt={"raises": [NotFound, Conflict]})
+async def save_memory(request: Call, data: JSONBody[NewMemory]) -> Memory:
+    """Store the text at once. It is on disk before the reply, and analysis follows in the background."""
+    [memory] = await request.assistant.remember(request.caller, [data])
+    return memory
+
+
+@post("/v1/memories/batch", opt={"raises": [NotFound, Conflict]})
+async def save_memories(request: Call, data: JSONBody[NewMemories]) -> Memories:
+    """Store many texts, all or none."""
+    return Memories(await request.assistant.remember(request.caller, data.items))
+
+
+@get("/v1/memories")
+async def list_memories(
+    request: Call,
+    namespace: Annotated[str | None, key_in_query("Only memories of this namespace.")] = None,
+    status: Annotated[MemoryStatus | None, QueryParameter(description="Only memories in this state.")] = None,
+    limit: Limit = DEFAULT_PAGE,
+    cursor: Cursor = None,
+) -> Page[Memory]:
+    """Memories, the last saved first."""
+    return await request.store.memories.page(request.caller, limit, cursor, namespace=namespace, status=status)
+
+
+@get(MEMORY)
+async def read_memory(request: Call, memory_id: MemoryId) -> Memory:
+    """One memory, with its metadata."""
+    return await request.store.memories.get(request.caller, memory_id)
+
+
+@delete(MEMORY)
+async def forget_memory(request: Call, memory_id: MemoryId) -> None:
+    """Delete the memory and its metadata."""
+    await request.store.memories.delete(request.caller, memory_id)
+
+
+TAG = "Memories"
+HANDLERS = [save_memory, save_memories, list_memories, read_memory, forget_memory]

@@ -1,0 +1,76 @@
+"""Every error, as `application/problem+json` (RFC 9457)."""
+
+import logging
+from http import HTTPStatus
+from typing import Annotated, Any
+
+import msgspec
+from litestar import Request, Response
+from litestar.exceptions import HTTPException, MethodNotAllowedException, NotFoundException, ValidationException
+from litestar.routes import HTTPRoute
+from msgspec import Meta, Struct
+
+from registry.api.call import in_words
+from registry.model import errors
+from registry.model.names import MAX_BODY_BYTES
+
+log = logging.getLogger(__name__)
+
+MEDIA_TYPE = "application/problem+json"
+STATUSES: dict[type[Exception], HTTPStatus] = {
+    errors.Invalid: HTTPStatus.BAD_REQUEST,
+    errors.Unauthenticated: HTTPStatus.UNAUTHORIZED,
+    errors.Forbidden: HTTPStatus.FORBIDDEN,
+    errors.NotFound: HTTPStatus.NOT_FOUND,
+    errors.Conflict: HTTPStatus.CONFLICT,
+    errors.StorageFailure: HTTPStatus.INSUFFICIENT_STORAGE,
+}
+
+
+class Problem(Struct):
+    """Why a request failed."""
+
+    title: Annotated[str, Meta(examples=["Not Found"])]
+    status: Annotated[int, Meta(examples=[404])]
+    detail: Annotated[str, Meta(examples=["There is no entity projects/kaiten."])]
+
+
+def to_problem(request: Request[Any, Any, Any], error: Exception) -> Response[bytes]:
+    headers = {}
+    if isinstance(error, HTTPException):
+        status, detail = HTTPStatus(error.status_code), _framework_detail(request, error)
+    elif type(error) in STATUSES:
+        status, detail = STATUSES[type(error)], str(error)
+    else:
+        status, detail = HTTPStatus.INTERNAL_SERVER_ERROR, "The service failed. Its log says where."
+        log.error("%s %s failed.", request.method, request.scope.get("path_template"), exc_info=error)
+    if status == HTTPStatus.UNAUTHORIZED:
+        headers["WWW-Authenticate"] = "Bearer"
+    elif status == HTTPStatus.METHOD_NOT_ALLOWED:
+        headers["Allow"] = ", ".join(allowed_methods(request))
+    elif status == HTTPStatus.INSUFFICIENT_STORAGE:
+        log.error("%s", detail)
+    body = msgspec.json.encode(Problem(status.phrase, status.value, detail))
+    return Response(body, status_code=status, media_type=MEDIA_TYPE, headers=headers)
+
+
+def _framework_detail(request: Request[Any, Any, Any], error: HTTPException) -> str:
+    if isinstance(error, ValidationException) and isinstance(error.extra, list):
+        faults = (f"{fault.get('key')}: {in_words(fault['message'])}" for fault in error.extra)
+        return f"The request is not valid. {'; '.join(faults)}."
+    if isinstance(error, ValidationException) and "'data'" in error.detail:
+        return "The request needs a JSON body."
+    if isinstance(error, NotFoundException):
+        return "There is no such operation. /docs lists them."
+    if isinstance(error, MethodNotAllowedException):
+        return f"This path does not take {request.method}."
+    if error.status_code == HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
+        return f"The body is larger than the limit of {MAX_BODY_BYTES // 2**20} MiB."
+    return error.detail
+
+
+def allowed_methods(request: Request[Any, Any, Any]) -> list[str]:
+    """Litestar's own `Allow` names the methods of only one of a path's handlers."""
+    template = request.app.asgi_router.handle_routing(request.scope["path"].rstrip("/") or "/", "OPTIONS")[-1]
+    routes = (route for route in request.app.routes if isinstance(route, HTTPRoute) and route.path_format == template)
+    return sorted({method for route in routes for method in route.methods})

@@ -1,0 +1,30 @@
+"""Questions, and the state of the service."""
+
+from litestar import get, post
+from litestar.params import JSONBody
+
+from registry.api.call import Call
+from registry.model.answer import Answer, Question
+from registry.model.status import Health, Status
+
+
+@post("/v1/answer", status_code=200)
+async def answer_question(request: Call, data: JSONBody[Question]) -> Answer:
+    """Answer from stored facts, with no model. The same question on the same facts and day gives the same bytes."""
+    return await request.assistant.answer(request.caller, data)
+
+
+@get("/v1/status")
+async def read_status(request: Call) -> Status:
+    """What is stored, what work is waiting, and how each machine's collectors fared."""
+    return await request.store.status(request.caller)
+
+
+@get("/health")
+async def check_health() -> Health:
+    """Answers as soon as the service can take requests. It needs no token."""
+    return Health("ok")
+
+
+TAG = "Service"
+HANDLERS = [answer_question, read_status, check_health]

@@ -1,0 +1,68 @@
+"""Runs the app as a process: one to a data folder, ready when it says so, and stopped cleanly by a signal."""
+
+import gc
+import os
+import signal
+import socket
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+
+import uvicorn
+
+from collectors.errors import Failure
+from collectors.files import locked
+from collectors.settings import data_folder
+from registry.app import create_app
+from registry.app.logs import start_logging
+from registry.config import Config
+from registry.ops.systemd import notify
+from registry.store import Store
+
+GRACE_SECONDS = 10
+
+
+def serve(config: Config, listener: socket.socket, on_ready: Callable[[], None]) -> None:
+    os.umask(0o077)
+    start_logging()
+    with ExitStack() as held:
+        try:
+            held.enter_context(locked(data_folder() / "service.lock", wait=False))
+        except BlockingIOError:
+            raise Failure(f"Another lkr serve is using {data_folder()}. Stop it, or set LKR_HOME.") from None
+        store = held.enter_context(closing(Store(data_folder())))
+        settings = uvicorn.Config(
+            create_app(config, store),
+            interface="asgi3",
+            lifespan="on",
+            ws="none",
+            log_config=None,
+            access_log=False,  # paths hold the owner's keys
+            proxy_headers=False,
+            server_header=False,
+            timeout_graceful_shutdown=GRACE_SECONDS,
+        )
+        # uvicorn raises the signal again once it has stopped, which would end the process before the store closes.
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop, lambda *_: None)
+        # By default a busy thread keeps the interpreter for 5 ms, and every request would wait that long.
+        sys.setswitchinterval(0.0005)
+        gc.freeze()
+        _Server(settings, on_ready).run([listener])
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, settings: uvicorn.Config, on_ready: Callable[[], None]) -> None:
+        super().__init__(settings)
+        self._on_ready = on_ready
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        if not self.started:
+            raise Failure("The service could not start. The lines above say where it failed.")
+        notify("READY=1")
+        self._on_ready()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        notify("STOPPING=1")
+        await super().shutdown(sockets)

@@ -1,0 +1,45 @@
+"""`lkr`. A command's module is imported when it is run, so that a question does not wait for the server's imports."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from collectors.terminal import one_line_errors
+
+COMMANDS = {
+    "ask": "registry.cli.ask",
+    "save": "registry.cli.save",
+    "fact": "registry.cli.fact",
+    "collect": "collectors.command",
+    "status": "registry.cli.status",
+    "token": "registry.cli.token",
+    "serve": "registry.cli.serve",
+    "service": "registry.cli.service",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return getattr(import_module(COMMANDS[cmd_name]), cmd_name) if cmd_name in COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with one_line_errors():
+            return super().invoke(ctx)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="local-knowledge-registry", prog_name="lkr")
+def main() -> None:
+    """The Local Knowledge Registry: exact facts and narrative memories for a home AI setup.
+
+    \b
+    Start with:
+      lkr serve
+      lkr ask "What are my PC's specs?"
+
+    Exit status: 0 done and read back, 1 refused or declined, 2 wrong usage, 3 the service cannot be reached.
+    """

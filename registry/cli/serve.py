@@ -1,0 +1,61 @@
+"""`lkr serve`."""
+
+import errno
+import shutil
+import socket
+import sys
+from pathlib import Path
+
+import click
+
+from collectors.errors import Failure
+from collectors.settings import data_folder
+from collectors.terminal import say
+from registry.config import Config
+
+
+@click.command()
+def serve() -> None:
+    """Run the service until it is stopped.
+
+    It migrates the database, collects this machine's hardware, and listens on LKR_HOST and LKR_PORT, which are
+    127.0.0.1 and 8557 unless set.
+    """
+    config = Config.load()
+    with _listen(config) as listener:
+        from registry.app import server  # only now, so that a taken port is reported at once
+
+        server.serve(config, listener, lambda: say(_welcome(config)))
+
+
+def _listen(config: Config) -> socket.socket:
+    family = socket.AF_INET6 if ":" in config.host else socket.AF_INET
+    try:
+        return socket.create_server((config.host, config.port), family=family, backlog=2048)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise Failure(
+                f'Port {config.port} is taken. "lkr status" tells if by a registry; if not, set LKR_PORT.'
+            ) from None
+        reason = str(error.strerror).partition(" (")[0]
+        raise Failure(
+            f"Cannot listen on {config.host}, port {config.port}: {reason}. Check LKR_HOST and LKR_PORT."
+        ) from None
+
+
+def _welcome(config: Config) -> str:
+    own = Path(sys.executable).with_name("lkr")
+    on_path = shutil.which("lkr")
+    if on_path and Path(on_path).resolve() == own.resolve():
+        lkr = "lkr"
+    else:
+        lkr = str(own.relative_to(Path.cwd()) if own.is_relative_to(Path.cwd()) else own)
+    return f"""\
+Local Knowledge Registry is listening on {config.local_url}
+Data is in {data_folder()}
+
+Try, in another terminal:
+  {lkr} ask "What are my PC's specs?"
+  {lkr} ask "俺のPC構成を教えて"
+  {lkr} save "We deploy only on Tuesdays."
+Or browse the API at {config.local_url}/docs, with the token from "{lkr} token show"."""

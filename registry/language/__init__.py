@@ -1,0 +1,1 @@
+"""Japanese and English text: its language, sentences and dates. Words are data, one file a language."""

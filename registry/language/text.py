@@ -1,0 +1,64 @@
+"""Normal forms, languages and sentences."""
+
+import re
+import tomllib
+import unicodedata
+from collections.abc import Iterable, Iterator
+from importlib.resources import files
+from typing import Any, get_args
+
+from registry.model.names import Language
+
+LANGUAGES: tuple[Language, ...] = get_args(Language)
+
+HIRAGANA = "ぁ-ゟ"
+KATAKANA = "ァ-ヺーヽヾ"
+KANJI = "々〆一-鿿㐀-䶿豈-﫿"
+
+_JAPANESE = re.compile(f"[{HIRAGANA}{KATAKANA}{KANJI}ｦ-ﾟ]")
+_LATIN_WORD = re.compile("[A-Za-z]+")
+_SENTENCE_END = re.compile(
+    r"[。！？]+(?![」』）])|[!?]+(?![!-~])|(?<!\b[A-Za-z])(?<!\bMr)(?<!\bMs)(?<!\bDr)(?<!\bMrs)(?<!\bvs)\.(?=\s)|\n"
+)
+
+
+def word_files(package: str) -> dict[Language, dict[str, Any]]:
+    """The package's `words/ja.toml` and `words/en.toml`."""
+    folder = files(package) / "words"
+    return {language: tomllib.loads((folder / f"{language}.toml").read_text("utf-8")) for language in LANGUAGES}
+
+
+def fold(text: str) -> str:
+    """One spelling for full and half width, and for upper and lower case."""
+    return unicodedata.normalize("NFKC", text).lower()
+
+
+def any_of(phrases: Iterable[str]) -> str:
+    """A pattern for the phrases that prefers the longest."""
+    return "|".join(map(re.escape, sorted(phrases, key=lambda phrase: (-len(phrase), phrase))))
+
+
+def language_of(text: str) -> Language:
+    """Japanese text often holds English words, and English text a Japanese name. The larger share decides."""
+    sample = text[:2000]
+    japanese = 0 if sample.isascii() else len(_JAPANESE.findall(sample))
+    return "ja" if japanese and japanese >= len(_LATIN_WORD.findall(sample)) else "en"
+
+
+def sentences(text: str) -> Iterator[str]:
+    start = 0
+    for end in _SENTENCE_END.finditer(text):
+        if sentence := text[start : end.end()].strip():
+            yield sentence
+        start = end.end()
+    if rest := text[start:].strip():
+        yield rest
+
+
+def shorten(text: str, limit: int) -> str:
+    """One line of at most `limit` characters, cut between words where it has words."""
+    line = " ".join(text[: limit * 20].split())
+    if len(line) <= limit:
+        return line
+    cut = line.rfind(" ", limit // 2, limit)
+    return line[: cut if cut > 0 else limit - 1].rstrip(" ,、") + "…"

@@ -1,0 +1,1 @@
+"""Records, names, time and errors. Nothing here does I/O."""

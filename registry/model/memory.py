@@ -1,0 +1,84 @@
+"""What was lived: raw text, and the metadata that is derived from it."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from registry.model.names import DEFAULT, MAX_BATCH, Key, Line, Text
+from registry.model.time import Timestamp
+
+MemoryStatus = Literal["raw_only", "analyzed", "analysis_failed"]
+Sensitivity = Literal["normal", "sensitive", "secret"]
+SENSITIVITIES: tuple[Sensitivity, ...] = ("normal", "sensitive", "secret")
+
+
+class NewMemory(Struct, forbid_unknown_fields=True):
+    """Text to remember. It is stored exactly as sent."""
+
+    text: Annotated[Text, Meta(examples=["We deploy only on Tuesdays."])]
+    namespace: Annotated[Key, Meta(examples=[DEFAULT])] = DEFAULT
+    occurred_at: Annotated[Timestamp | None, Meta(description="When it happened or was said.")] = None
+    thread_id: Annotated[Line | None, Meta(description="Limits the memory to one chat thread.")] = None
+    conversation_id: Annotated[Line | None, Meta(description="Memories that share it are consecutive turns.")] = None
+    speaker: Line | None = None
+    external_id: Annotated[
+        Line | None,
+        Meta(description="Your own id, unique in the namespace. Repeating it with the same text saves nothing new."),
+    ] = None
+
+
+class NewMemories(Struct, forbid_unknown_fields=True):
+    """Memories that are saved together or not at all."""
+
+    items: Annotated[list[NewMemory], Meta(max_length=MAX_BATCH)]
+
+
+class Event(Struct):
+    """A date that the text mentions."""
+
+    date: Annotated[str, Meta(description="A year, month or day, as precise as the text.", examples=["2026-06"])]
+    text: Annotated[str, Meta(description="The sentence that mentions it.")]
+
+
+class Statement(Struct):
+    """Something that the text asserts."""
+
+    subject: str
+    predicate: str
+    object: str
+
+
+class Analysis(Struct, kw_only=True):
+    title: str | None = None
+    summary: str | None = None
+    tags: list[str] = []
+    language: Annotated[str | None, Meta(examples=["ja"])] = None
+    timeline: list[Event] = []
+    people: list[str] = []
+    places: list[str] = []
+    claims: list[Statement] = []
+    relations: list[Statement] = []
+    analyzer: Annotated[str | None, Meta(description="What made the metadata.", examples=["builtin"])] = None
+    failure: Annotated[str | None, Meta(description="Why the analysis failed.")] = None
+
+
+class Memory(Analysis, kw_only=True):
+    """Raw text, and the metadata that a worker adds to it."""
+
+    id: Annotated[str, Meta(examples=["mem_0657a1b2c3d4e5f60718ab"])]
+    namespace: Annotated[Key, Meta(examples=[DEFAULT])]
+    text: Annotated[str, Meta(examples=["We deploy only on Tuesdays."])]
+    status: MemoryStatus
+    sensitivity: Annotated[Sensitivity, Meta(description="Only the owner can read a `secret` memory.")]
+    created_at: Timestamp
+    occurred_at: Timestamp | None
+    thread_id: str | None
+    conversation_id: str | None
+    speaker: str | None
+    external_id: str | None
+
+
+class Memories(Struct):
+    """The saved memories, in the order they were sent."""
+
+    items: list[Memory]

@@ -1,0 +1,58 @@
+"""The shapes and limits of what callers send."""
+
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta
+
+from collectors.names import END, KEY, KEY_PATTERN, LINE_PATTERN, Key, Line, ShortKey
+
+MAX_BODY_BYTES = 16 * 2**20
+MAX_TEXT_CHARACTERS = 200_000
+MAX_VALUE_BYTES = 64 * 2**10
+MAX_VALUE_DEPTH = 32
+MAX_FACTS_PER_ENTITY = 5000
+MAX_BATCH = 1000
+MAX_PAGE = 1000
+DEFAULT_PAGE = 100
+
+DEFAULT, PROFILE, MACHINES = "default", "profile", "machines"
+BUILT_IN_NAMESPACES = (DEFAULT, PROFILE, MACHINES)
+OWNER_ENTITY = (PROFILE, "me")
+
+REFERENCE_PATTERN = f"^{KEY}/{KEY}{END}"
+TEXT_PATTERN = r"^[^\x00]*$"  # PostgreSQL cannot store NUL
+PATTERNS_IN_WORDS = {
+    KEY_PATTERN: "a key: no space, slash or control character, and no dot in front",
+    LINE_PATTERN: "one line with no control character",
+    REFERENCE_PATTERN: "a reference such as profile/me",
+    TEXT_PATTERN: "text with no NUL character",
+}
+
+Reference = Annotated[str, Meta(pattern=REFERENCE_PATTERN, max_length=401, description="`namespace/key`")]
+Text = Annotated[str, Meta(pattern=TEXT_PATTERN, min_length=1, max_length=MAX_TEXT_CHARACTERS)]
+Words = Annotated[list[Line], Meta(max_length=50)]
+Visibility = Literal["private", "public"]
+Language = Literal["ja", "en"]
+
+__all__ = ["Key", "Line", "ShortKey"]
+
+
+def split_reference(reference: str) -> tuple[str, str]:
+    namespace, _, key = reference.partition("/")
+    return namespace, key
+
+
+def check_value(value: Any) -> None:
+    """Raise ValueError for a fact's value that is too large or too deep."""
+    if (size := len(msgspec.json.encode(value))) > MAX_VALUE_BYTES:
+        raise ValueError(f"The value is {size:,} bytes as JSON, and the limit is {MAX_VALUE_BYTES:,}")
+    level = [value]
+    for _ in range(MAX_VALUE_DEPTH + 1):
+        containers = [
+            item.values() if isinstance(item, dict) else item for item in level if isinstance(item, dict | list)
+        ]
+        if not containers:
+            return
+        level = [child for container in containers for child in container]
+    raise ValueError(f"The value is nested more than {MAX_VALUE_DEPTH} levels deep")

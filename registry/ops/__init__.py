@@ -1,0 +1,1 @@
+"""Running the registry on a machine."""

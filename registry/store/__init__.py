@@ -1,0 +1,38 @@
+"""All SQL. Every operation takes its caller, checks the caller's role, and sees only the caller's rows."""
+
+from pathlib import Path
+
+from collectors.scrub import machine_secret
+from collectors.settings import OWNER_TOKEN_FILE
+from registry.model.access import Caller, Right
+from registry.model.status import Status
+from registry.store.database import Database
+from registry.store.entities import Entities
+from registry.store.facts import Facts
+from registry.store.jobs import Jobs
+from registry.store.machines import Machines
+from registry.store.memories import Memories
+from registry.store.namespaces import Namespaces
+from registry.store.relations import Relations
+from registry.store.status import read_status
+from registry.store.tokens import Tokens
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        database = self._database = Database(folder / "registry.db")
+        self.namespaces = Namespaces(database)
+        self.entities = Entities(database)
+        self.facts = Facts(database)
+        self.relations = Relations(database)
+        self.machines = Machines(database, machine_secret(folder))
+        self.jobs = Jobs(database)
+        self.memories = Memories(database, self.jobs)
+        self.tokens = Tokens(database, folder / OWNER_TOKEN_FILE)
+
+    async def status(self, caller: Caller) -> Status:
+        caller.require(Right.READ_STATUS)
+        return await self._database.read(lambda connection: read_status(connection, caller))
+
+    def close(self) -> None:
+        self._database.close()

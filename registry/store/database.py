@@ -1,0 +1,135 @@
+"""Connections and threads, so that the rest of the store is plain functions of a connection."""
+
+import asyncio
+import queue
+import threading
+from collections.abc import Callable, Hashable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any, TypeVar
+
+from sqlalchemy import Connection
+from sqlalchemy.exc import DatabaseError, OperationalError
+
+from collectors.errors import Failure
+from registry.model.errors import StorageFailure
+from registry.model.time import now
+from registry.store import dialect
+from registry.store.migrate import migrate
+
+T = TypeVar("T")
+
+GROUP_SIZE = 256
+READER_THREADS = 4
+CACHED_READS = 2048
+
+
+@dataclass
+class _Write:
+    change: Callable[[Connection], Any]
+    done: "asyncio.Future[Any]"
+    stales_cache: bool
+    result: Any = None
+    error: BaseException | None = None
+
+
+class Database:
+    """One thread writes, and commits whatever queued up during the last commit with a single sync to disk."""
+
+    def __init__(self, file: Path) -> None:
+        self._writing = dialect.open_engine(file, writes=True)
+        self._reading = dialect.open_engine(file, writes=False)
+        try:
+            with self._writing.connect() as connection:
+                migrate(connection)
+        except (DatabaseError, Failure) as error:
+            self._writing.dispose()
+            raise Failure(f"Cannot open {file}: {getattr(error, 'orig', error)}") from None
+        self._nearby = self._reading.connect()
+        self._readers = ThreadPoolExecutor(READER_THREADS, "reader")
+        self._cache: dict[Hashable, tuple[Any, datetime | None]] = {}
+        self._queue: queue.SimpleQueue[_Write | None] = queue.SimpleQueue()
+        self._writer = threading.Thread(target=self._write_groups, name="writer", daemon=True)
+        self._writer.start()
+
+    def close(self) -> None:
+        self._queue.put(None)
+        self._writer.join()
+        self._readers.shutdown()
+        self._nearby.close()
+        self._reading.dispose()
+        self._writing.dispose()
+
+    async def write(self, change: Callable[[Connection], T], *, stales_cache: bool = True) -> T:
+        """Apply a change, all or nothing. It is on disk when this returns."""
+        done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        self._queue.put(_Write(change, done, stales_cache))
+        return await done
+
+    async def read(self, query: Callable[[Connection], T]) -> T:
+        """Run a query of any size, in a thread."""
+
+        def run() -> T:
+            with self._reading.connect() as connection, dialect.transaction(connection, writes=False):
+                return query(connection)
+
+        return await asyncio.get_running_loop().run_in_executor(self._readers, run)
+
+    async def look_up(self, query: Callable[[Connection], T]) -> T:
+        """Run a small query by key. It takes less time than handing it to a thread would."""
+        with dialect.transaction(self._nearby, writes=False):
+            return query(self._nearby)
+
+    async def cached(self, key: Hashable, query: Callable[[Connection], tuple[T, datetime | None]]) -> T:
+        """`look_up`, remembered until the next write or the time that the query gives beside its result."""
+        cache = self._cache
+        entry = cache.get(key)
+        if entry is None or (entry[1] and entry[1] <= now()):
+            if len(cache) >= CACHED_READS:
+                del cache[next(iter(cache))]
+            entry = cache[key] = await self.look_up(query)
+        result: T = entry[0]
+        return result
+
+    def _write_groups(self) -> None:
+        with self._writing.connect() as connection:
+            while first := self._queue.get():
+                group = [first]
+                while len(group) < GROUP_SIZE and not self._queue.empty():
+                    if (write := self._queue.get()) is None:
+                        self._queue.put(None)
+                        break
+                    group.append(write)
+                _commit(connection, group)
+                first.done.get_loop().call_soon_threadsafe(self._acknowledge, group)
+
+    def _acknowledge(self, group: list[_Write]) -> None:
+        if any(write.stales_cache for write in group):
+            self._cache = {}
+        for write in group:
+            if write.done.cancelled():
+                continue
+            if write.error:
+                write.done.set_exception(write.error)
+            else:
+                write.done.set_result(write.result)
+
+
+def _commit(connection: Connection, group: list[_Write]) -> None:
+    try:
+        with dialect.transaction(connection, writes=True):
+            for write in group:
+                try:
+                    with dialect.savepoint(connection):
+                        write.result = write.change(connection)
+                except Exception as error:
+                    if isinstance(error, OperationalError) or not dialect.in_transaction(connection):
+                        raise
+                    write.error = error
+    except Exception as error:  # noqa: BLE001 - every caller must hear, and the writer must live
+        cause = getattr(error, "orig", error)
+        reason = cause if isinstance(cause, dialect.DriverError) else type(cause).__name__
+        for write in group:
+            write.error = StorageFailure(f"Nothing was stored, because the database could not be written: {reason}.")

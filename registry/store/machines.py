@@ -1,0 +1,104 @@
+"""Machines: taking their snapshots in, and reading what is known of them."""
+
+import asyncio
+from datetime import datetime
+
+import msgspec
+from msgspec.structs import replace
+from sqlalchemy import Connection, RowMapping, select
+
+from collectors.scrub import scrub
+from collectors.snapshot import Outcome, Snapshot
+from registry.model.access import OWNER, Caller, Right
+from registry.model.errors import NotFound
+from registry.model.knowledge import Entity
+from registry.model.machine import MACHINE_TYPE, Machine, MachineStatus, Receipt, StoredSnapshot
+from registry.model.names import MACHINES
+from registry.model.time import TICK, now, utc
+from registry.store.changes import find_changes
+from registry.store.database import Database
+from registry.store.entities import find_entity, present_of, with_facts
+from registry.store.records import columns_of
+from registry.store.snapshots import apply_snapshot, machine_entity
+from registry.store.tables import entities, machines
+from registry.store.visibility import visible_entities
+
+
+def _machine_row(connection: Connection, entity: RowMapping) -> RowMapping | None:
+    return connection.execute(select(machines).where(machines.c.entity_id == entity["id"])).mappings().first()
+
+
+def _outcomes(row: RowMapping | None) -> dict[str, Outcome]:
+    return msgspec.convert(row["snapshot"]["collectors"] if row else {}, dict[str, Outcome])
+
+
+def _store(connection: Connection, snapshot: Snapshot, receipt: Receipt) -> StoredSnapshot:
+    entity = machine_entity(connection, snapshot.machine)
+    row = _machine_row(connection, entity)
+    # Nothing is collected in the future. Left there by a fast clock, a snapshot would outrank all that follow.
+    moment = min(utc(snapshot.collected_at), max(now(), row["collected_at"] + TICK) if row else now())
+    snapshot = replace(snapshot, collected_at=moment)
+    is_newest = row is None or moment >= row["collected_at"]
+    apply_snapshot(connection, entity, snapshot, is_newest=is_newest)
+    values: dict[str, object] = {"receipt": receipt}
+    if is_newest:
+        values |= {"collected_at": moment, "snapshot": snapshot}
+    if row is None:
+        connection.execute(machines.insert().values(entity_id=entity["id"], first_collected_at=moment, **values))
+    else:
+        if not is_newest:  # what only the late snapshot has must not be left standing as current
+            apply_snapshot(connection, entity, msgspec.convert(row["snapshot"], Snapshot), is_newest=True)
+        values["first_collected_at"] = min(moment, row["first_collected_at"])
+        connection.execute(machines.update().where(machines.c.entity_id == entity["id"]).values(values))
+    changes = find_changes(connection, OWNER, moment, moment, machine=snapshot.machine, collected_only=True)
+    return StoredSnapshot(receipt.machine, receipt.collected_at, receipt.hash, changes[::-1])
+
+
+def machine_statuses(connection: Connection, caller: Caller) -> list[MachineStatus]:
+    query = select(entities.c.key, machines).join_from(machines, entities).where(visible_entities(caller))
+    rows = connection.execute(query.order_by(entities.c.key)).mappings()
+    return [MachineStatus(row["key"], row["collected_at"], _outcomes(row)) for row in rows]
+
+
+class Machines:
+    def __init__(self, database: Database, secret: bytes) -> None:
+        self._database = database
+        self._secret = secret
+
+    async def post(self, caller: Caller, snapshot: Snapshot) -> StoredSnapshot:
+        caller.require(Right.POST_SNAPSHOTS)
+        caller.require_machine(snapshot.machine)
+        receipt = Receipt(snapshot.machine, utc(snapshot.collected_at), snapshot.digest())
+        scrubbed = await asyncio.to_thread(scrub, snapshot, self._secret)
+        return await self._database.write(lambda connection: _store(connection, scrubbed, receipt))
+
+    async def receipt(self, caller: Caller, name: str) -> Receipt:
+        caller.require(Right.READ_RECEIPTS)
+        caller.require_machine(name)
+        query = select(machines.c.receipt).join_from(machines, entities).where(entities.c.key == name)
+        if (receipt := await self._database.look_up(lambda connection: connection.scalar(query))) is None:
+            raise NotFound(f"No snapshot of {name} has been stored.")
+        return msgspec.convert(receipt, Receipt)
+
+    async def all(self, caller: Caller) -> list[Entity]:
+        caller.require(Right.READ)
+
+        def query(connection: Connection) -> tuple[list[Entity], None]:
+            hosts = select(*columns_of(Entity, entities)).where(visible_entities(caller)).order_by(entities.c.key)
+            rows = connection.execute(hosts.filter_by(namespace=MACHINES, entity_type=MACHINE_TYPE, machine_id=None))
+            return [Entity(*row) for row in rows], None
+
+        return await self._database.cached(("machines", caller), query)
+
+    async def describe(self, caller: Caller, name: str) -> Machine:
+        caller.require(Right.READ)
+
+        def query(connection: Connection) -> tuple[Machine, datetime | None]:
+            entity = find_entity(connection, caller, MACHINES, name)
+            parts = select(entities).filter_by(machine_id=entity["id"], retired_at=None).order_by(entities.c.name)
+            rows = [entity, *connection.execute(parts).mappings()]
+            read = [with_facts(connection, caller, row, present_of(row)) for row in rows]
+            machine = Machine(read[0][0], [part for part, _ in read[1:]], _outcomes(_machine_row(connection, entity)))
+            return machine, min((turn for _, turn in read if turn), default=None)
+
+        return await self._database.cached(("machine", caller, name), query)

@@ -1,0 +1,144 @@
+"""Turns a snapshot into entities, facts and relations at the time that it was collected."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Connection, RowMapping, or_, select, union_all
+
+from collectors.snapshot import Component, Snapshot, Value
+from registry.model.access import OWNER
+from registry.model.errors import Conflict
+from registry.model.machine import COLLECTED, HAS_COMPONENT, MACHINE_TYPE
+from registry.model.names import MACHINES
+from registry.store.entities import add_entity, stored_entity
+from registry.store.facts import FACT_HISTORY, check_room, fact_row
+from registry.store.history import Details, Edit
+from registry.store.relations import RELATION_HISTORY, relation_row
+from registry.store.tables import entities, facts, machines, relations
+
+
+def machine_entity(connection: Connection, name: str) -> RowMapping:
+    entity = stored_entity(connection, OWNER, MACHINES, name)
+    if entity and entity["machine_id"] is not None:
+        raise Conflict(f"{name} is a component of another machine. Give this machine another name.")
+    return entity or add_entity(connection, MACHINES, name, entity_type=MACHINE_TYPE)
+
+
+def apply_snapshot(connection: Connection, machine: RowMapping, snapshot: Snapshot, *, is_newest: bool) -> None:
+    moment = snapshot.collected_at
+    covers = {name: outcome.covers for name, outcome in snapshot.collectors.items() if outcome.status == "ok"}
+    covered = tuple(cover for listed in covers.values() for cover in listed)
+    known = connection.execute(select(entities).where(entities.c.machine_id == machine["id"])).mappings()
+    missing = {entity["key"]: entity for entity in known}
+    present = [(_component_entity(connection, machine, part, missing), part) for part in _distinct(snapshot.components)]
+    gone = [
+        entity
+        for entity in missing.values()
+        if entity["entity_type"] in (covers.get(entity["found_by"], ()) if entity["found_by"] else covered)
+    ]
+
+    edit = _FactEdit(connection, moment, [machine, *(entity for entity, _ in present), *gone])
+    edit.describe(machine, snapshot.facts, covered)
+    for entity, part in present:
+        kind = f"{part.entity_type}."
+        edit.describe(entity, part.facts, [c.removeprefix(kind) for c in covered if c.startswith(kind)], part.tentative)
+    for entity in gone:
+        edit.describe(entity, {}, [""])
+    edit.save()
+
+    _link(connection, machine, moment, [entity for entity, _ in present], gone)
+    if is_newest:
+        for entity, part in present:
+            _update(
+                connection,
+                entity,
+                entity_type=part.entity_type,
+                name=part.name,
+                found_by=part.found_by,
+                retired_at=None,
+            )
+        for entity in gone:
+            _update(connection, entity, retired_at=entity["retired_at"] or moment)
+
+
+def _distinct(components: Sequence[Component]) -> Sequence[Component]:
+    keys: set[str] = set()
+    for component in components:
+        if component.key in keys:
+            raise Conflict(f"Two components of the snapshot have the key {component.key}.")
+        keys.add(component.key)
+    return components
+
+
+def _component_entity(
+    connection: Connection, machine: RowMapping, part: Component, unclaimed: dict[str, RowMapping]
+) -> RowMapping:
+    key = f"{machine['key']}.{part.key}"
+    if key in unclaimed:
+        return unclaimed.pop(key)
+    values = {
+        "entity_type": part.entity_type,
+        "name": part.name,
+        "found_by": part.found_by,
+        "machine_id": machine["id"],
+    }
+    if (entity := stored_entity(connection, OWNER, MACHINES, key)) is None:
+        return add_entity(connection, MACHINES, key, **values)
+    # A host name may hold dots, so "nas" with the component "lan" would otherwise overwrite "nas.lan".
+    has_snapshots = connection.scalar(select(machines.c.entity_id).where(machines.c.entity_id == entity["id"]))
+    if has_snapshots or entity["machine_id"] is not None or entity["entity_type"] == MACHINE_TYPE:
+        raise Conflict(f"The component {part.key} would take the name of something that is not this machine's.")
+    _update(connection, entity, **values)
+    return entity
+
+
+def _update(connection: Connection, entity: RowMapping, **values: Any) -> None:
+    if any(entity[name] != value for name, value in values.items()):
+        connection.execute(entities.update().where(entities.c.id == entity["id"]).values(values))
+
+
+def _link(
+    connection: Connection, machine: RowMapping, moment: datetime, present: list[RowMapping], gone: list[RowMapping]
+) -> None:
+    spans = select(relations).where(
+        relations.c.subject_id == machine["id"],
+        relations.c.predicate == HAS_COMPONENT,
+        or_(relations.c.valid_to.is_(None), relations.c.valid_to >= moment),
+    )
+    edit = RELATION_HISTORY.edit(connection, moment, connection.execute(spans).mappings().all())
+    for entity in present:
+        edit.affirm(relation_row(machine, HAS_COMPONENT, entity, COLLECTED))
+    for entity in gone:
+        edit.retract((relation_row(machine, HAS_COMPONENT, entity, COLLECTED)["id"],))
+    edit.save()
+
+
+class _FactEdit:
+    """The facts of a machine and its components, read in one query and written together."""
+
+    def __init__(self, connection: Connection, moment: datetime, subjects: Sequence[RowMapping]) -> None:
+        spans = select(facts).where(facts.c.entity_id.in_([entity["id"] for entity in subjects]))
+        unended = union_all(spans.where(facts.c.valid_to.is_(None)), spans.where(facts.c.valid_to >= moment))
+        rows = connection.execute(unended).mappings().all()
+        self._edit: Edit = FACT_HISTORY.edit(connection, moment, rows)
+        self._held: dict[int, dict[str, Details]] = {entity["id"]: {} for entity in subjects}
+        for (entity_id, key), row in self._edit.held().items():
+            self._held[entity_id][key] = row
+
+    def describe(
+        self, entity: RowMapping, found: Mapping[str, Value], covered: Sequence[str], tentative: Sequence[str] = ()
+    ) -> None:
+        held = self._held[entity["id"]]
+        owners = {key for key, row in held.items() if row["source"] != COLLECTED}
+        check_room(entity, len(held.keys() | found.keys()))
+        for key in found.keys() - owners:
+            value = held[key]["value"] if key in tentative and key in held else found[key]
+            row = fact_row(entity["id"], key, value, COLLECTED, held.get(key))
+            self._edit.affirm(row)
+        for key in held.keys() - found.keys() - owners:
+            if key.startswith(tuple(covered)):
+                self._edit.retract((entity["id"], key))
+
+    def save(self) -> None:
+        self._edit.save()

@@ -1,0 +1,36 @@
+"""The figures behind the service's status."""
+
+from importlib.metadata import version
+
+from sqlalchemy import Connection, func, or_, select
+
+from registry.model.access import Caller
+from registry.model.status import Counts, Status
+from registry.model.time import now
+from registry.store.history import holds_at
+from registry.store.machines import machine_statuses
+from registry.store.records import Query
+from registry.store.relations import visible_relations
+from registry.store.tables import entities, facts, jobs, memories, namespaces, relations
+from registry.store.visibility import visible_entities, visible_facts, visible_memories, visible_namespaces
+
+VERSION = version("local-knowledge-registry")
+
+
+def read_status(connection: Connection, caller: Caller) -> Status:
+    def count(rows: Query) -> int:
+        return connection.execute(rows.with_only_columns(func.count(), maintain_column_froms=True)).scalar_one()
+
+    moment = now()
+    counts = Counts(
+        count(select(namespaces).where(visible_namespaces(caller))),
+        count(select(entities).where(visible_entities(caller))),
+        count(
+            select(facts).join(entities).where(visible_entities(caller), visible_facts(caller), holds_at(facts, moment))
+        ),
+        count(visible_relations(caller).where(holds_at(relations, moment))),
+        count(select(memories).where(visible_memories(caller))),
+    )
+    active = or_(jobs.c.due_at <= moment, jobs.c.lease.is_not(None))
+    pending = count(select(jobs).join(memories).where(active, visible_memories(caller)))
+    return Status(VERSION, pending, "off", counts, machine_statuses(connection, caller))

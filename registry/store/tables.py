@@ -1,0 +1,149 @@
+"""The schema. `migrations/` builds it, and a test holds the two equal."""
+
+from datetime import datetime
+from typing import Any
+
+import msgspec
+from sqlalchemy import Dialect, Index, Table, Text, TypeDecorator, UniqueConstraint
+from sqlmodel import Field, SQLModel
+
+# Alembic's batch mode loses a constraint that has no name.
+SQLModel.metadata.naming_convention = {
+    "pk": "pk_%(table_name)s",
+    "fk": "fk_%(table_name)s_%(column_0_name)s",
+    "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+    "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+}
+
+
+class Json(TypeDecorator[Any]):
+    """JSON in a text column. The databases' own JSON types turn 1.0 into 1, and round large integers."""
+
+    impl = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: Any, dialect: Dialect) -> str:
+        return msgspec.json.encode(value).decode()
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
+        return None if value is None else msgspec.json.decode(value)
+
+
+class NamespaceRow(SQLModel, table=True):
+    __tablename__ = "namespaces"
+
+    name: str = Field(primary_key=True)
+
+
+class EntityRow(SQLModel, table=True):
+    __tablename__ = "entities"
+    __table_args__ = (UniqueConstraint("namespace", "key"),)
+
+    id: int = Field(primary_key=True)
+    namespace: str = Field(foreign_key="namespaces.name", ondelete="CASCADE")
+    key: str
+    entity_type: str
+    name: str
+    aliases: list[str] = Field(sa_type=Json)
+    visibility: str
+    # Never moves back, so that a clock that is set back hides no fact and reorders none.
+    written_at: datetime
+    # For a component: its machine, the collector that can report it gone, and when it went.
+    machine_id: int | None = Field(foreign_key="entities.id", ondelete="CASCADE", index=True)
+    found_by: str | None
+    retired_at: datetime | None
+
+
+class SpanRow(SQLModel):
+    """The columns that facts and relations share."""
+
+    labels: list[str] = Field(sa_type=Json)
+    source: str
+    valid_to: datetime | None
+    confirmed_at: datetime
+    recorded_at: datetime
+    asserted: list[int] = Field(sa_type=Json)  # microseconds after valid_from
+
+
+class FactRow(SpanRow, table=True):
+    __tablename__ = "facts"
+    __table_args__ = (Index(None, "entity_id", "valid_to", "key"),)
+
+    entity_id: int = Field(primary_key=True, foreign_key="entities.id", ondelete="CASCADE")
+    key: str = Field(primary_key=True)
+    valid_from: datetime = Field(primary_key=True)
+    value: Any = Field(sa_type=Json, nullable=False)
+    unit: str | None
+    visibility: str
+
+
+class RelationRow(SpanRow, table=True):
+    __tablename__ = "relations"
+
+    id: str = Field(primary_key=True)
+    valid_from: datetime = Field(primary_key=True)
+    subject_id: int = Field(foreign_key="entities.id", ondelete="CASCADE", index=True)
+    predicate: str
+    object_id: int = Field(foreign_key="entities.id", ondelete="CASCADE", index=True)
+
+
+class MachineRow(SQLModel, table=True):
+    __tablename__ = "machines"
+
+    entity_id: int = Field(primary_key=True, foreign_key="entities.id", ondelete="CASCADE")
+    first_collected_at: datetime
+    collected_at: datetime  # of the newest snapshot
+    snapshot: Any = Field(sa_type=Json, nullable=False)  # the newest, scrubbed
+    receipt: Any = Field(sa_type=Json, nullable=False)  # of the one that arrived last
+
+
+class MemoryRow(SQLModel, table=True):
+    __tablename__ = "memories"
+    __table_args__ = (UniqueConstraint("namespace", "external_id"),)
+
+    id: str = Field(primary_key=True)
+    namespace: str = Field(foreign_key="namespaces.name", ondelete="CASCADE")
+    status: str
+    sensitivity: str
+    created_at: datetime
+    occurred_at: datetime | None
+    thread_id: str | None
+    conversation_id: str | None
+    speaker: str | None
+    external_id: str | None
+    analysis: Any = Field(sa_type=Json, nullable=False)
+    text: str
+
+
+class JobRow(SQLModel, table=True):
+    __tablename__ = "jobs"
+
+    memory_id: str = Field(primary_key=True, foreign_key="memories.id", ondelete="CASCADE")
+    kind: str = Field(primary_key=True)
+    due_at: datetime = Field(index=True)  # while leased, the end of the lease
+    attempts: int
+    lease: str | None
+
+
+class TokenRow(SQLModel, table=True):
+    __tablename__ = "tokens"
+
+    id: str = Field(primary_key=True)
+    hash: str = Field(unique=True)
+    name: str
+    role: str
+    namespaces: list[str] = Field(sa_type=Json)
+    machine: str | None
+    created_at: datetime
+    revoked_at: datetime | None
+
+
+metadata = SQLModel.metadata
+namespaces: Table = metadata.tables["namespaces"]
+entities: Table = metadata.tables["entities"]
+facts: Table = metadata.tables["facts"]
+relations: Table = metadata.tables["relations"]
+machines: Table = metadata.tables["machines"]
+memories: Table = metadata.tables["memories"]
+jobs: Table = metadata.tables["jobs"]
+tokens: Table = metadata.tables["tokens"]

@@ -1,0 +1,36 @@
+"""Which rows a caller can see. Every read of the store is filtered by one of these."""
+
+from sqlalchemy import ColumnElement, FromClause, and_, exists, false, true
+
+from registry.model.access import Caller
+from registry.model.names import MACHINES
+from registry.store.tables import entities, facts, memories, namespaces
+
+
+def visible_namespaces(caller: Caller) -> ColumnElement[bool]:
+    if caller.role == "public":
+        return exists().where(entities.c.namespace == namespaces.c.name, visible_entities(caller))
+    return _in_scope(caller, namespaces.c.name)
+
+
+def visible_entities(caller: Caller, table: FromClause = entities) -> ColumnElement[bool]:
+    if caller.role == "public":
+        return and_(table.c.visibility == "public", table.c.namespace != MACHINES)
+    return _in_scope(caller, table.c.namespace)
+
+
+def visible_facts(caller: Caller) -> ColumnElement[bool]:
+    """Among the facts of an entity that the caller can see."""
+    return facts.c.visibility == "public" if caller.role == "public" else true()
+
+
+def visible_memories(caller: Caller) -> ColumnElement[bool]:
+    if caller.role == "assistant":
+        return memories.c.sensitivity != "secret"
+    return true() if caller.role == "owner" else false()
+
+
+def _in_scope(caller: Caller, namespace: ColumnElement[str]) -> ColumnElement[bool]:
+    if caller.role == "scoped":
+        return namespace.in_(caller.namespaces)
+    return true() if caller.role in ("owner", "assistant") else false()
