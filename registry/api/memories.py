@@ -1,6 +1,6 @@
 """Narrative text, stored raw first and analysed afterwards."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from litestar import delete, get, post
 from litestar.params import JSONBody, QueryParameter
@@ -33,12 +33,13 @@ async def save_memories(request: Call, data: JSONBody[NewMemories]) -> Memories:
 async def list_memories(
     request: Call,
     namespace: Annotated[str | None, key_in_query("Only memories of this namespace.")] = None,
-    status: Annotated[MemoryStatus | None, QueryParameter(description="Only memories in this state.")] = None,
+    status: Annotated[Literal["any", MemoryStatus], QueryParameter(description="Only memories in this state.")] = "any",
     limit: Limit = DEFAULT_PAGE,
     cursor: Cursor = None,
 ) -> Page[Memory]:
     """Memories, the last saved first."""
-    return await request.store.memories.page(request.caller, limit, cursor, namespace=namespace, status=status)
+    wanted = None if status == "any" else status
+    return await request.store.memories.page(request.caller, limit, cursor, namespace=namespace, status=wanted)
 
 
 @get(MEMORY)

@@ -47,7 +47,7 @@ def to_problem(request: Request[Any, Any, Any], error: Exception) -> Response[by
     if status == HTTPStatus.UNAUTHORIZED:
         headers["WWW-Authenticate"] = "Bearer"
     elif status == HTTPStatus.METHOD_NOT_ALLOWED:
-        headers["Allow"] = ", ".join(allowed_methods(request))
+        headers["Allow"] = allowed_methods(request)
     elif status == HTTPStatus.INSUFFICIENT_STORAGE:
         log.error("%s", detail)
     body = msgspec.json.encode(Problem(status.phrase, status.value, detail))
@@ -56,10 +56,10 @@ def to_problem(request: Request[Any, Any, Any], error: Exception) -> Response[by
 
 def _framework_detail(request: Request[Any, Any, Any], error: HTTPException) -> str:
     if isinstance(error, ValidationException) and isinstance(error.extra, list):
+        if any(fault.get("key") == "data" for fault in error.extra):
+            return "The request needs a JSON body."
         faults = (f"{fault.get('key')}: {in_words(fault['message'])}" for fault in error.extra)
         return f"The request is not valid. {'; '.join(faults)}."
-    if isinstance(error, ValidationException) and "'data'" in error.detail:
-        return "The request needs a JSON body."
     if isinstance(error, NotFoundException):
         return "There is no such operation. /docs lists them."
     if isinstance(error, MethodNotAllowedException):
@@ -69,8 +69,8 @@ def _framework_detail(request: Request[Any, Any, Any], error: HTTPException) -> 
     return error.detail
 
 
-def allowed_methods(request: Request[Any, Any, Any]) -> list[str]:
+def allowed_methods(request: Request[Any, Any, Any]) -> str:
     """Litestar's own `Allow` names the methods of only one of a path's handlers."""
     template = request.app.asgi_router.handle_routing(request.scope["path"].rstrip("/") or "/", "OPTIONS")[-1]
     routes = (route for route in request.app.routes if isinstance(route, HTTPRoute) and route.path_format == template)
-    return sorted({method for route in routes for method in route.methods})
+    return ", ".join(sorted({method for route in routes for method in route.methods}))

@@ -30,7 +30,7 @@ class NewMemory(Struct, forbid_unknown_fields=True):
 class NewMemories(Struct, forbid_unknown_fields=True):
     """Memories that are saved together or not at all."""
 
-    items: Annotated[list[NewMemory], Meta(max_length=MAX_BATCH)]
+    items: Annotated[list[NewMemory], Meta(max_length=MAX_BATCH, examples=[[{"text": "猫が好き。"}]])]
 
 
 class Event(Struct):

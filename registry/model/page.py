@@ -9,6 +9,8 @@ T = TypeVar("T")
 
 
 class Page(Struct, Generic[T]):
+    """One page of a list."""
+
     items: list[T]
     next: Annotated[str | None, Meta(description="The `cursor` of the next page, or null on the last.")]
 

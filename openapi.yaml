@@ -1,0 +1,2960 @@
+# Generated from the routes by "make openapi".
+openapi: 3.1.0
+info:
+  title: Local Knowledge Registry
+  version: 0.1.0
+  description: 'Facts with their history, narrative memories, and answers that pass through no model.
+
+
+    Press **Authorize** and paste a token. `lkr token show` prints the owner''s.
+
+
+    Errors are `application/problem+json`. A body may be 16 MiB, a text 200,000 characters, and a fact''s value 32 levels
+    deep.'
+security:
+- token: []
+tags:
+- name: Service
+  description: Questions, and the state of the service.
+- name: Memories
+  description: Narrative text, stored raw first and analysed afterwards.
+- name: Namespaces
+  description: Groups of entities and memories. `default`, `profile` and `machines` are built in.
+- name: Entities
+  description: 'Things that have facts: the owner, machines, projects, places.'
+- name: Facts
+  description: An entity's values, each with the time through which it held.
+- name: Relations
+  description: Links between entities, each with the time through which it held.
+- name: Machines
+  description: Hardware snapshots, which collectors post.
+- name: Tokens
+  description: Access for gateways, guests and collectors. Only the owner manages tokens.
+paths:
+  /v1/answer:
+    post:
+      operationId: answer_question
+      tags:
+      - Service
+      summary: Answer question
+      description: Answer from stored facts, with no model. The same question on the same facts and day gives the same bytes.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Question'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Answer'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '413':
+          $ref: '#/components/responses/413'
+        '415':
+          $ref: '#/components/responses/415'
+  /v1/status:
+    get:
+      operationId: read_status
+      tags:
+      - Service
+      summary: Read status
+      description: What is stored, what work is waiting, and how each machine's collectors fared.
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Status'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+  /health:
+    get:
+      operationId: check_health
+      tags:
+      - Service
+      summary: Check health
+      description: Answers as soon as the service can take requests. It needs no token.
+      security: []
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Health'
+  /v1/memories:
+    post:
+      operationId: save_memory
+      tags:
+      - Memories
+      summary: Save memory
+      description: Store the text at once. It is on disk before the reply, and analysis follows in the background.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewMemory'
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Memory'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '409':
+          $ref: '#/components/responses/409'
+        '413':
+          $ref: '#/components/responses/413'
+        '415':
+          $ref: '#/components/responses/415'
+        '507':
+          $ref: '#/components/responses/507'
+    get:
+      operationId: list_memories
+      tags:
+      - Memories
+      summary: List memories
+      description: Memories, the last saved first.
+      parameters:
+      - name: namespace
+        in: query
+        required: false
+        description: Only memories of this namespace.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+      - name: status
+        in: query
+        required: false
+        description: Only memories in this state.
+        schema:
+          enum:
+          - analysis_failed
+          - analyzed
+          - any
+          - raw_only
+          default: any
+      - name: limit
+        in: query
+        required: false
+        description: The most items on the page.
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 1000
+          default: 100
+      - name: cursor
+        in: query
+        required: false
+        description: '`next` of the page before.'
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MemoryPage'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+  /v1/memories/batch:
+    post:
+      operationId: save_memories
+      tags:
+      - Memories
+      summary: Save memories
+      description: Store many texts, all or none.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewMemories'
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Memories'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '409':
+          $ref: '#/components/responses/409'
+        '413':
+          $ref: '#/components/responses/413'
+        '415':
+          $ref: '#/components/responses/415'
+        '507':
+          $ref: '#/components/responses/507'
+  /v1/memories/{memory_id}:
+    get:
+      operationId: read_memory
+      tags:
+      - Memories
+      summary: Read memory
+      description: One memory, with its metadata.
+      parameters:
+      - name: memory_id
+        in: path
+        required: true
+        description: The memory's id.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - mem_0657a1b2c3d4e5f60718ab
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Memory'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+    delete:
+      operationId: forget_memory
+      tags:
+      - Memories
+      summary: Forget memory
+      description: Delete the memory and its metadata.
+      parameters:
+      - name: memory_id
+        in: path
+        required: true
+        description: The memory's id.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - mem_0657a1b2c3d4e5f60718ab
+      responses:
+        '204':
+          description: No Content
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '507':
+          $ref: '#/components/responses/507'
+  /v1/namespaces:
+    get:
+      operationId: list_namespaces
+      tags:
+      - Namespaces
+      summary: List namespaces
+      description: The namespaces that the caller can see, by name.
+      parameters:
+      - name: limit
+        in: query
+        required: false
+        description: The most items on the page.
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 1000
+          default: 100
+      - name: cursor
+        in: query
+        required: false
+        description: '`next` of the page before.'
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NamespacePage'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+  /v1/namespaces/{ns}:
+    get:
+      operationId: read_namespace
+      tags:
+      - Namespaces
+      summary: Read namespace
+      description: One namespace.
+      parameters:
+      - name: ns
+        in: path
+        required: true
+        description: The namespace's name.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - profile
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Namespace'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+    put:
+      operationId: put_namespace
+      tags:
+      - Namespaces
+      summary: Put namespace
+      description: Create the namespace, unless it exists.
+      parameters:
+      - name: ns
+        in: path
+        required: true
+        description: The namespace's name.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - profile
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewNamespace'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Namespace'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '413':
+          $ref: '#/components/responses/413'
+        '415':
+          $ref: '#/components/responses/415'
+        '507':
+          $ref: '#/components/responses/507'
+    delete:
+      operationId: delete_namespace
+      tags:
+      - Namespaces
+      summary: Delete namespace
+      description: Delete the namespace and everything in it, history and memories included. A built-in one is refused.
+      parameters:
+      - name: ns
+        in: path
+        required: true
+        description: The namespace's name.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - profile
+      responses:
+        '204':
+          description: No Content
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '409':
+          $ref: '#/components/responses/409'
+        '507':
+          $ref: '#/components/responses/507'
+  /v1/namespaces/{ns}/entities:
+    get:
+      operationId: list_entities
+      tags:
+      - Entities
+      summary: List entities
+      description: The entities of a namespace, by key.
+      parameters:
+      - name: ns
+        in: path
+        required: true
+        description: The namespace's name.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - profile
+      - name: entity_type
+        in: query
+        required: false
+        description: Only entities of this type.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+      - name: limit
+        in: query
+        required: false
+        description: The most items on the page.
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 1000
+          default: 100
+      - name: cursor
+        in: query
+        required: false
+        description: '`next` of the page before.'
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/EntityPage'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+  /v1/namespaces/{ns}/entities/{key}:
+    delete:
+      operationId: delete_entity
+      tags:
+      - Entities
+      summary: Delete entity
+      description: Delete the entity with its facts, relations and history, and a machine's components. `profile/me` is refused.
+      parameters:
+      - name: ns
+        in: path
+        required: true
+        description: The namespace's name.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - profile
+      - name: key
+        in: path
+        required: true
+        description: The entity's key.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - me
+      responses:
+        '204':
+          description: No Content
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '409':
+          $ref: '#/components/responses/409'
+        '507':
+          $ref: '#/components/responses/507'
+    put:
+      operationId: put_entity
+      tags:
+      - Entities
+      summary: Put entity
+      description: Create the entity, or change it. Its facts stay.
+      parameters:
+      - name: ns
+        in: path
+        required: true
+        description: The namespace's name.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - profile
+      - name: key
+        in: path
+        required: true
+        description: The entity's key.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - me
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewEntity'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Entity'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '413':
+          $ref: '#/components/responses/413'
+        '415':
+          $ref: '#/components/responses/415'
+        '507':
+          $ref: '#/components/responses/507'
+    get:
+      operationId: read_entity
+      tags:
+      - Entities
+      summary: Read entity
+      description: The entity with its facts, now or at another time.
+      parameters:
+      - name: ns
+        in: path
+        required: true
+        description: The namespace's name.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - profile
+      - name: key
+        in: path
+        required: true
+        description: The entity's key.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - me
+      - name: as_of
+        in: query
+        required: false
+        description: Read what held at this time, not now.
+        schema:
+          type: string
+          format: date-time
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/EntityWithFacts'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+  /v1/namespaces/{ns}/entities/{key}/facts:
+    get:
+      operationId: list_facts
+      tags:
+      - Facts
+      summary: List facts
+      description: The entity's facts, by key.
+      parameters:
+      - name: ns
+        in: path
+        required: true
+        description: The namespace's name.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - profile
+      - name: key
+        in: path
+        required: true
+        description: The entity's key.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - me
+      - name: as_of
+        in: query
+        required: false
+        description: Read what held at this time, not now.
+        schema:
+          type: string
+          format: date-time
+      - name: limit
+        in: query
+        required: false
+        description: The most items on the page.
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 1000
+          default: 100
+      - name: cursor
+        in: query
+        required: false
+        description: '`next` of the page before.'
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/FactPage'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+  /v1/namespaces/{ns}/entities/{key}/facts/{fact}:
+    delete:
+      operationId: delete_fact
+      tags:
+      - Facts
+      summary: Delete fact
+      description: End the fact now, and drop values set for later. Its history stays, unless erased.
+      parameters:
+      - name: ns
+        in: path
+        required: true
+        description: The namespace's name.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - profile
+      - name: key
+        in: path
+        required: true
+        description: The entity's key.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - me
+      - name: fact
+        in: path
+        required: true
+        description: The fact's key.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - city
+      - name: erase
+        in: query
+        required: false
+        description: Delete the history too.
+        schema:
+          type: boolean
+          default: false
+      responses:
+        '204':
+          description: No Content
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '507':
+          $ref: '#/components/responses/507'
+    put:
+      operationId: put_fact
+      tags:
+      - Facts
+      summary: Put fact
+      description: Assert a value. One for an earlier time goes into the history, and one for a later time waits for it.
+      parameters:
+      - name: ns
+        in: path
+        required: true
+        description: The namespace's name.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - profile
+      - name: key
+        in: path
+        required: true
+        description: The entity's key.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - me
+      - name: fact
+        in: path
+        required: true
+        description: The fact's key.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - city
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewFact'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Fact'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '409':
+          $ref: '#/components/responses/409'
+        '413':
+          $ref: '#/components/responses/413'
+        '415':
+          $ref: '#/components/responses/415'
+        '507':
+          $ref: '#/components/responses/507'
+    get:
+      operationId: read_fact
+      tags:
+      - Facts
+      summary: Read fact
+      description: The value that holds now, or at another time.
+      parameters:
+      - name: ns
+        in: path
+        required: true
+        description: The namespace's name.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - profile
+      - name: key
+        in: path
+        required: true
+        description: The entity's key.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - me
+      - name: fact
+        in: path
+        required: true
+        description: The fact's key.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - city
+      - name: as_of
+        in: query
+        required: false
+        description: Read what held at this time, not now.
+        schema:
+          type: string
+          format: date-time
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Fact'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+  /v1/namespaces/{ns}/entities/{key}/facts/{fact}/history:
+    get:
+      operationId: read_fact_history
+      tags:
+      - Facts
+      summary: Read fact history
+      description: Every value that the key has had, newest first.
+      parameters:
+      - name: ns
+        in: path
+        required: true
+        description: The namespace's name.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - profile
+      - name: key
+        in: path
+        required: true
+        description: The entity's key.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - me
+      - name: fact
+        in: path
+        required: true
+        description: The fact's key.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - city
+      - name: limit
+        in: query
+        required: false
+        description: The most items on the page.
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 1000
+          default: 100
+      - name: cursor
+        in: query
+        required: false
+        description: '`next` of the page before.'
+        schema:
+          type: string
+          format: date-time
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/FactPage'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+  /v1/relations:
+    post:
+      operationId: add_relation
+      tags:
+      - Relations
+      summary: Add relation
+      description: Relate two entities. Other relations between them stay.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewRelation'
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Relation'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '413':
+          $ref: '#/components/responses/413'
+        '415':
+          $ref: '#/components/responses/415'
+        '507':
+          $ref: '#/components/responses/507'
+    get:
+      operationId: list_relations
+      tags:
+      - Relations
+      summary: List relations
+      description: The relations that hold now, or at another time.
+      parameters:
+      - name: subject
+        in: query
+        required: false
+        description: Only relations from this `namespace/key`.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*/[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 401
+      - name: predicate
+        in: query
+        required: false
+        description: Only relations with this predicate.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+      - name: object
+        in: query
+        required: false
+        description: Only relations to this `namespace/key`.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*/[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 401
+      - name: as_of
+        in: query
+        required: false
+        description: Read what held at this time, not now.
+        schema:
+          type: string
+          format: date-time
+      - name: limit
+        in: query
+        required: false
+        description: The most items on the page.
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 1000
+          default: 100
+      - name: cursor
+        in: query
+        required: false
+        description: '`next` of the page before.'
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RelationPage'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+  /v1/relations/{relation_id}:
+    get:
+      operationId: read_relation
+      tags:
+      - Relations
+      summary: Read relation
+      description: One relation, unless it has ended.
+      parameters:
+      - name: relation_id
+        in: path
+        required: true
+        description: The relation's id.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - rel_5d41402abc4b2a76b9719d91
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Relation'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+    delete:
+      operationId: delete_relation
+      tags:
+      - Relations
+      summary: Delete relation
+      description: End the relation now. Its history stays, unless erased.
+      parameters:
+      - name: relation_id
+        in: path
+        required: true
+        description: The relation's id.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - rel_5d41402abc4b2a76b9719d91
+      - name: erase
+        in: query
+        required: false
+        description: Delete the history too.
+        schema:
+          type: boolean
+          default: false
+      responses:
+        '204':
+          description: No Content
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '507':
+          $ref: '#/components/responses/507'
+  /v1/relations/{relation_id}/history:
+    get:
+      operationId: read_relation_history
+      tags:
+      - Relations
+      summary: Read relation history
+      description: Every time through which the relation has held, newest first.
+      parameters:
+      - name: relation_id
+        in: path
+        required: true
+        description: The relation's id.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - rel_5d41402abc4b2a76b9719d91
+      - name: limit
+        in: query
+        required: false
+        description: The most items on the page.
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 1000
+          default: 100
+      - name: cursor
+        in: query
+        required: false
+        description: '`next` of the page before.'
+        schema:
+          type: string
+          format: date-time
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RelationPage'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+  /v1/snapshots:
+    post:
+      operationId: post_snapshot
+      tags:
+      - Machines
+      summary: Post snapshot
+      description: Scrub the snapshot and store it as facts. One that arrives late goes into the history.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Snapshot'
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StoredSnapshot'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '409':
+          $ref: '#/components/responses/409'
+        '413':
+          $ref: '#/components/responses/413'
+        '415':
+          $ref: '#/components/responses/415'
+        '507':
+          $ref: '#/components/responses/507'
+  /v1/machines/{machine}/snapshot:
+    get:
+      operationId: read_receipt
+      tags:
+      - Machines
+      summary: Read receipt
+      description: The hash of the snapshot that arrived last, by which a collector verifies that it was stored.
+      parameters:
+      - name: machine
+        in: path
+        required: true
+        description: The machine's name.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - atelier
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Receipt'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+  /v1/tokens:
+    get:
+      operationId: list_tokens
+      tags:
+      - Tokens
+      summary: List tokens
+      description: The tokens that work, oldest first.
+      parameters:
+      - name: revoked
+        in: query
+        required: false
+        description: List the revoked tokens instead.
+        schema:
+          type: boolean
+          default: false
+      - name: limit
+        in: query
+        required: false
+        description: The most items on the page.
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 1000
+          default: 100
+      - name: cursor
+        in: query
+        required: false
+        description: '`next` of the page before.'
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TokenPage'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+    post:
+      operationId: create_token
+      tags:
+      - Tokens
+      summary: Create token
+      description: Make a token. The reply is the only place where it is ever shown.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              anyOf:
+              - $ref: '#/components/schemas/NewAssistantToken'
+              - $ref: '#/components/schemas/NewOwnerToken'
+              - $ref: '#/components/schemas/NewPublicToken'
+              - $ref: '#/components/schemas/NewScopedToken'
+              - $ref: '#/components/schemas/NewCollectorToken'
+              discriminator:
+                propertyName: role
+                mapping:
+                  assistant: '#/components/schemas/NewAssistantToken'
+                  owner: '#/components/schemas/NewOwnerToken'
+                  public: '#/components/schemas/NewPublicToken'
+                  scoped: '#/components/schemas/NewScopedToken'
+                  collector: '#/components/schemas/NewCollectorToken'
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/IssuedToken'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '413':
+          $ref: '#/components/responses/413'
+        '415':
+          $ref: '#/components/responses/415'
+        '507':
+          $ref: '#/components/responses/507'
+  /v1/tokens/{token_id}:
+    delete:
+      operationId: revoke_token
+      tags:
+      - Tokens
+      summary: Revoke token
+      description: Stop the token from working, at once. If it is the one in `owner.token`, that file gets a new one.
+      parameters:
+      - name: token_id
+        in: path
+        required: true
+        description: The token's id, not the token.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - tok_0657a1b2c3d4e5f60718ab
+      responses:
+        '204':
+          description: No Content
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '507':
+          $ref: '#/components/responses/507'
+    get:
+      operationId: read_token
+      tags:
+      - Tokens
+      summary: Read token
+      description: One token's name, role and scope.
+      parameters:
+      - name: token_id
+        in: path
+        required: true
+        description: The token's id, not the token.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - tok_0657a1b2c3d4e5f60718ab
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Token'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+components:
+  securitySchemes:
+    token:
+      type: http
+      scheme: bearer
+  responses:
+    '400':
+      description: The request is not valid. `detail` says where.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    '401':
+      description: The token is missing, unknown or revoked.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    '403':
+      description: The token's role may not do this, or the request came from another site's page.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    '404':
+      description: A record is missing, or hidden from this token.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    '409':
+      description: The request conflicts with what is stored.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    '413':
+      description: The body is over the limit.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    '415':
+      description: The body is not `application/json`.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    '507':
+      description: The database could not be written, and nothing was stored.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+  schemas:
+    Answer:
+      title: Answer
+      description: An answer in Markdown, or a refusal to guess.
+      type: object
+      properties:
+        answered:
+          type: boolean
+        text:
+          description: Empty when declined.
+          examples:
+          - The CPU of atelier is AMD Ryzen 7 8845HS.
+          type: string
+        facts:
+          type: array
+          items:
+            $ref: '#/components/schemas/CitedFact'
+      required:
+      - answered
+      - text
+      - facts
+    CitedFact:
+      title: CitedFact
+      description: A fact that an answer was built from.
+      type: object
+      properties:
+        entity:
+          description: '`namespace/key`'
+          examples:
+          - machines/atelier
+          type: string
+          maxLength: 401
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*/[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+        key:
+          examples:
+          - cpu.model
+          type: string
+        value:
+          examples:
+          - AMD Ryzen 7 8845HS
+        confirmed_at:
+          examples:
+          - '2026-06-10T09:00:00Z'
+          type: string
+          format: date-time
+      required:
+      - entity
+      - key
+      - value
+      - confirmed_at
+    Question:
+      title: Question
+      description: Any chat message. What is not a question about stored facts is declined.
+      type: object
+      properties:
+        question:
+          examples:
+          - What CPU do I have?
+          type: string
+          maxLength: 200000
+          minLength: 1
+          pattern: ^[^\x00]*$
+        language:
+          description: Of the answer. The question's, unless given.
+          anyOf:
+          - enum:
+            - en
+            - ja
+          - type: 'null'
+          default: null
+      required:
+      - question
+      additionalProperties: false
+      examples:
+      - question: What CPU do I have?
+    Status:
+      title: Status
+      description: The state of the service and of its background work.
+      type: object
+      properties:
+        version:
+          examples:
+          - 0.1.0
+          type: string
+        pending:
+          description: Jobs that are due or running.
+          type: integer
+        embedder:
+          enum:
+          - failed
+          - loading
+          - 'off'
+          - ready
+        counts:
+          $ref: '#/components/schemas/Counts'
+        machines:
+          type: array
+          items:
+            $ref: '#/components/schemas/MachineStatus'
+      required:
+      - version
+      - pending
+      - embedder
+      - counts
+      - machines
+    Counts:
+      title: Counts
+      description: How much the caller can see.
+      type: object
+      properties:
+        namespaces:
+          type: integer
+        entities:
+          type: integer
+        facts:
+          type: integer
+        relations:
+          type: integer
+        memories:
+          type: integer
+      required:
+      - namespaces
+      - entities
+      - facts
+      - relations
+      - memories
+    MachineStatus:
+      title: MachineStatus
+      description: How a machine's latest collection went.
+      type: object
+      properties:
+        machine:
+          examples:
+          - atelier
+          type: string
+          maxLength: 99
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+        collected_at:
+          examples:
+          - '2026-06-10T09:00:00Z'
+          type: string
+          format: date-time
+        collectors:
+          type: object
+          additionalProperties:
+            $ref: '#/components/schemas/Outcome'
+      required:
+      - machine
+      - collected_at
+      - collectors
+    Outcome:
+      title: Outcome
+      description: How one collector fared.
+      type: object
+      properties:
+        status:
+          enum:
+          - absent
+          - denied
+          - failed
+          - ok
+        covers:
+          description: 'What an `ok` collector saw all of, so that anything missing from it is retired: prefixes of machine
+            facts (`cpu.`), entity types (`gpu`), and prefixes of component facts (`gpu.driver`).'
+          type: array
+          items:
+            examples:
+            - kaiten
+            type: string
+            maxLength: 200
+            pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxItems: 100
+          default: []
+        detail:
+          anyOf:
+          - description: Why something is missing, and what to do.
+            type: string
+            maxLength: 1000
+          - type: 'null'
+          default: null
+      required:
+      - status
+      additionalProperties: false
+      examples:
+      - status: absent
+    Health:
+      title: Health
+      description: The service is up.
+      type: object
+      properties:
+        status:
+          enum:
+          - ok
+      required:
+      - status
+    Memory:
+      title: Memory
+      description: Raw text, and the metadata that a worker adds to it.
+      type: object
+      properties:
+        title:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        summary:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        tags:
+          type: array
+          items:
+            type: string
+          default: []
+        language:
+          examples:
+          - ja
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        timeline:
+          type: array
+          items:
+            $ref: '#/components/schemas/Event'
+          default: []
+        people:
+          type: array
+          items:
+            type: string
+          default: []
+        places:
+          type: array
+          items:
+            type: string
+          default: []
+        claims:
+          type: array
+          items:
+            $ref: '#/components/schemas/Statement'
+          default: []
+        relations:
+          type: array
+          items:
+            $ref: '#/components/schemas/Statement'
+          default: []
+        analyzer:
+          description: What made the metadata.
+          examples:
+          - builtin
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        failure:
+          description: Why the analysis failed.
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        id:
+          examples:
+          - mem_0657a1b2c3d4e5f60718ab
+          type: string
+        namespace:
+          examples:
+          - default
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+        text:
+          examples:
+          - We deploy only on Tuesdays.
+          type: string
+        status:
+          enum:
+          - analysis_failed
+          - analyzed
+          - raw_only
+        sensitivity:
+          description: Only the owner can read a `secret` memory.
+          enum:
+          - normal
+          - secret
+          - sensitive
+        created_at:
+          examples:
+          - '2026-06-10T09:00:00Z'
+          type: string
+          format: date-time
+        occurred_at:
+          anyOf:
+          - examples:
+            - '2026-06-10T09:00:00Z'
+            type: string
+            format: date-time
+          - type: 'null'
+        thread_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+        conversation_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+        speaker:
+          anyOf:
+          - type: string
+          - type: 'null'
+        external_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - id
+      - namespace
+      - text
+      - status
+      - sensitivity
+      - created_at
+      - occurred_at
+      - thread_id
+      - conversation_id
+      - speaker
+      - external_id
+    Event:
+      title: Event
+      description: A date that the text mentions.
+      type: object
+      properties:
+        date:
+          description: A year, month or day, as precise as the text.
+          examples:
+          - 2026-06
+          type: string
+        text:
+          description: The sentence that mentions it.
+          type: string
+      required:
+      - date
+      - text
+    Statement:
+      title: Statement
+      description: Something that the text asserts.
+      type: object
+      properties:
+        subject:
+          type: string
+        predicate:
+          type: string
+        object:
+          type: string
+      required:
+      - subject
+      - predicate
+      - object
+    NewMemory:
+      title: NewMemory
+      description: Text to remember. It is stored exactly as sent.
+      type: object
+      properties:
+        text:
+          examples:
+          - We deploy only on Tuesdays.
+          type: string
+          maxLength: 200000
+          minLength: 1
+          pattern: ^[^\x00]*$
+        namespace:
+          examples:
+          - default
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          default: default
+        occurred_at:
+          description: When it happened or was said.
+          anyOf:
+          - examples:
+            - '2026-06-10T09:00:00Z'
+            type: string
+            format: date-time
+          - type: 'null'
+          default: null
+        thread_id:
+          description: Limits the memory to one chat thread.
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+          - type: 'null'
+          default: null
+        conversation_id:
+          description: Memories that share it are consecutive turns.
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+          - type: 'null'
+          default: null
+        speaker:
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+          - type: 'null'
+          default: null
+        external_id:
+          description: Your own id, unique in the namespace. Repeating it with the same text saves nothing new.
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+          - type: 'null'
+          default: null
+      required:
+      - text
+      additionalProperties: false
+      examples:
+      - text: We deploy only on Tuesdays.
+        namespace: default
+    MemoryPage:
+      title: MemoryPage
+      description: One page of a list.
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Memory'
+        next:
+          description: The `cursor` of the next page, or null on the last.
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - items
+      - next
+    Memories:
+      title: Memories
+      description: The saved memories, in the order they were sent.
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Memory'
+      required:
+      - items
+    NewMemories:
+      title: NewMemories
+      description: Memories that are saved together or not at all.
+      type: object
+      properties:
+        items:
+          examples:
+          - - text: 猫が好き。
+          type: array
+          items:
+            $ref: '#/components/schemas/NewMemory'
+          maxItems: 1000
+      required:
+      - items
+      additionalProperties: false
+      examples:
+      - items:
+        - text: 猫が好き。
+    NamespacePage:
+      title: NamespacePage
+      description: One page of a list.
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Namespace'
+        next:
+          description: The `cursor` of the next page, or null on the last.
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - items
+      - next
+    Namespace:
+      title: Namespace
+      description: A group of entities and memories, and the unit of a scoped token's access.
+      type: object
+      properties:
+        name:
+          examples:
+          - kaiten
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+      required:
+      - name
+    NewNamespace:
+      title: NewNamespace
+      description: A namespace has only its name.
+      type: object
+      properties: {}
+      required: []
+      additionalProperties: false
+      examples:
+      - {}
+    EntityPage:
+      title: EntityPage
+      description: One page of a list.
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Entity'
+        next:
+          description: The `cursor` of the next page, or null on the last.
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - items
+      - next
+    Entity:
+      title: Entity
+      description: A thing that has facts. It is referred to as `namespace/key`.
+      type: object
+      properties:
+        namespace:
+          examples:
+          - kaiten
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+        key:
+          examples:
+          - kaiten
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+        entity_type:
+          examples:
+          - project
+          type: string
+        name:
+          examples:
+          - Kaiten
+          type: string
+        aliases:
+          type: array
+          items:
+            type: string
+        visibility:
+          enum:
+          - private
+          - public
+        retired_at:
+          description: When a component left its machine.
+          anyOf:
+          - examples:
+            - '2026-06-10T09:00:00Z'
+            type: string
+            format: date-time
+          - type: 'null'
+      required:
+      - namespace
+      - key
+      - entity_type
+      - name
+      - aliases
+      - visibility
+      - retired_at
+    NewEntity:
+      title: NewEntity
+      description: On an existing entity, a field that is left out keeps its value.
+      type: object
+      properties:
+        entity_type:
+          examples:
+          - project
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+        name:
+          description: The key, unless given.
+          examples:
+          - Kaiten
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+          - type: 'null'
+          default: null
+        aliases:
+          description: Other names for it.
+          examples:
+          - - 回転プロジェクト
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 200
+              minLength: 1
+              pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+            maxItems: 50
+          - type: 'null'
+          default: null
+        visibility:
+          description: '`private`, unless given.'
+          examples:
+          - private
+          anyOf:
+          - enum:
+            - private
+            - public
+          - type: 'null'
+          default: null
+      required:
+      - entity_type
+      additionalProperties: false
+      examples:
+      - entity_type: project
+        name: Kaiten
+        aliases:
+        - 回転プロジェクト
+        visibility: private
+    EntityWithFacts:
+      title: EntityWithFacts
+      description: An entity and its facts at one moment.
+      type: object
+      properties:
+        namespace:
+          examples:
+          - kaiten
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+        key:
+          examples:
+          - kaiten
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+        entity_type:
+          examples:
+          - project
+          type: string
+        name:
+          examples:
+          - Kaiten
+          type: string
+        aliases:
+          type: array
+          items:
+            type: string
+        visibility:
+          enum:
+          - private
+          - public
+        retired_at:
+          description: When a component left its machine.
+          anyOf:
+          - examples:
+            - '2026-06-10T09:00:00Z'
+            type: string
+            format: date-time
+          - type: 'null'
+        facts:
+          type: object
+          additionalProperties:
+            $ref: '#/components/schemas/Fact'
+      required:
+      - namespace
+      - key
+      - entity_type
+      - name
+      - aliases
+      - visibility
+      - retired_at
+      - facts
+    Fact:
+      title: Fact
+      description: One value of a key, and the time through which it held.
+      type: object
+      properties:
+        key:
+          examples:
+          - city
+          type: string
+        value:
+          examples:
+          - Osaka
+        unit:
+          anyOf:
+          - type: string
+          - type: 'null'
+        labels:
+          type: array
+          items:
+            type: string
+        visibility:
+          enum:
+          - private
+          - public
+        source:
+          examples:
+          - owner
+          type: string
+        valid_from:
+          examples:
+          - '2026-06-10T09:00:00Z'
+          type: string
+          format: date-time
+        valid_to:
+          description: When it stopped holding, or null.
+          anyOf:
+          - examples:
+            - '2026-06-10T09:00:00Z'
+            type: string
+            format: date-time
+          - type: 'null'
+        confirmed_at:
+          examples:
+          - '2026-06-10T09:00:00Z'
+          description: The latest time for which it was asserted.
+          type: string
+          format: date-time
+        recorded_at:
+          examples:
+          - '2026-06-10T09:00:00Z'
+          description: When the registry first heard it.
+          type: string
+          format: date-time
+      required:
+      - key
+      - value
+      - unit
+      - labels
+      - visibility
+      - source
+      - valid_from
+      - valid_to
+      - confirmed_at
+      - recorded_at
+    FactPage:
+      title: FactPage
+      description: One page of a list.
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Fact'
+        next:
+          description: The `cursor` of the next page, or null on the last.
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - items
+      - next
+    NewFact:
+      title: NewFact
+      description: A value for a key. A new value closes the old one; an equal value only confirms it.
+      type: object
+      properties:
+        value:
+          description: Any JSON, up to 65,536 bytes and 32 levels deep.
+          examples:
+          - Osaka
+        unit:
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+          - type: 'null'
+          default: null
+        labels:
+          description: Other words for the key. Kept, unless given.
+          examples:
+          - - 住まい
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 200
+              minLength: 1
+              pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+            maxItems: 50
+          - type: 'null'
+          default: null
+        visibility:
+          description: A new value is `private` unless given. `private` also hides earlier values.
+          anyOf:
+          - enum:
+            - private
+            - public
+          - type: 'null'
+          default: null
+        valid_from:
+          description: Since when it holds. Now, unless given.
+          anyOf:
+          - examples:
+            - '2026-06-10T09:00:00Z'
+            type: string
+            format: date-time
+          - type: 'null'
+          default: null
+        source:
+          description: Where it comes from. `owner`, unless given.
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+          - type: 'null'
+          default: null
+      required:
+      - value
+      additionalProperties: false
+      examples:
+      - value: Osaka
+        labels:
+        - 住まい
+    Relation:
+      title: Relation
+      description: A link between two entities, and the time through which it held.
+      type: object
+      properties:
+        id:
+          description: The same for as long as subject, predicate and object are.
+          type: string
+        subject:
+          description: '`namespace/key`'
+          examples:
+          - projects/kaiten
+          type: string
+          maxLength: 401
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*/[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+        predicate:
+          examples:
+          - runs_on
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+        object:
+          description: '`namespace/key`'
+          examples:
+          - machines/vault
+          type: string
+          maxLength: 401
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*/[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+        labels:
+          type: array
+          items:
+            type: string
+        source:
+          examples:
+          - owner
+          type: string
+        valid_from:
+          examples:
+          - '2026-06-10T09:00:00Z'
+          type: string
+          format: date-time
+        valid_to:
+          description: When it stopped holding, or null.
+          anyOf:
+          - examples:
+            - '2026-06-10T09:00:00Z'
+            type: string
+            format: date-time
+          - type: 'null'
+        confirmed_at:
+          examples:
+          - '2026-06-10T09:00:00Z'
+          description: The latest time for which it was asserted.
+          type: string
+          format: date-time
+        recorded_at:
+          examples:
+          - '2026-06-10T09:00:00Z'
+          description: When the registry first heard it.
+          type: string
+          format: date-time
+      required:
+      - id
+      - subject
+      - predicate
+      - object
+      - labels
+      - source
+      - valid_from
+      - valid_to
+      - confirmed_at
+      - recorded_at
+    NewRelation:
+      title: NewRelation
+      description: A link between two entities. Posting it again confirms it.
+      type: object
+      properties:
+        subject:
+          description: '`namespace/key`'
+          examples:
+          - projects/kaiten
+          type: string
+          maxLength: 401
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*/[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+        predicate:
+          examples:
+          - runs_on
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+        object:
+          description: '`namespace/key`'
+          examples:
+          - machines/vault
+          type: string
+          maxLength: 401
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*/[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+        labels:
+          description: Other words for the predicate.
+          examples:
+          - - 稼働先
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 200
+              minLength: 1
+              pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+            maxItems: 50
+          - type: 'null'
+          default: null
+        valid_from:
+          description: Since when it holds. Now, unless given.
+          anyOf:
+          - examples:
+            - '2026-06-10T09:00:00Z'
+            type: string
+            format: date-time
+          - type: 'null'
+          default: null
+        source:
+          description: Where it comes from. `owner`, unless given.
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+          - type: 'null'
+          default: null
+      required:
+      - subject
+      - predicate
+      - object
+      additionalProperties: false
+      examples:
+      - subject: projects/kaiten
+        predicate: runs_on
+        object: machines/vault
+        labels:
+        - 稼働先
+    RelationPage:
+      title: RelationPage
+      description: One page of a list.
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Relation'
+        next:
+          description: The `cursor` of the next page, or null on the last.
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - items
+      - next
+    StoredSnapshot:
+      title: StoredSnapshot
+      description: A stored snapshot and what it changed. A machine's first snapshot changes nothing.
+      type: object
+      properties:
+        machine:
+          examples:
+          - atelier
+          type: string
+          maxLength: 99
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+        collected_at:
+          examples:
+          - '2026-06-10T09:00:00Z'
+          type: string
+          format: date-time
+        hash:
+          description: SHA-256 of the snapshot as it was posted.
+          type: string
+        changes:
+          type: array
+          items:
+            $ref: '#/components/schemas/Change'
+      required:
+      - machine
+      - collected_at
+      - hash
+      - changes
+    Change:
+      title: Change
+      description: A fact that changed, or, where `fact` is null, a component that came or went.
+      type: object
+      properties:
+        at:
+          examples:
+          - '2026-06-10T09:00:00Z'
+          type: string
+          format: date-time
+        machine:
+          examples:
+          - atelier
+          type: string
+          maxLength: 99
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+        entity:
+          description: '`namespace/key`'
+          examples:
+          - machines/atelier
+          type: string
+          maxLength: 401
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*/[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+        entity_type:
+          examples:
+          - machine
+          type: string
+        name:
+          examples:
+          - atelier
+          type: string
+        kind:
+          enum:
+          - added
+          - changed
+          - removed
+        fact:
+          examples:
+          - kernel.release
+          anyOf:
+          - type: string
+          - type: 'null'
+        old:
+          examples:
+          - 6.8.0-51-generic
+        new:
+          examples:
+          - 6.8.0-60-generic
+      required:
+      - at
+      - machine
+      - entity
+      - entity_type
+      - name
+      - kind
+      - fact
+      - old
+      - new
+    Snapshot:
+      title: Snapshot
+      description: A machine's hardware at one moment.
+      type: object
+      properties:
+        schema:
+          enum:
+          - 1
+        machine:
+          examples:
+          - atelier
+          type: string
+          maxLength: 99
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+        collected_at:
+          examples:
+          - '2026-06-10T09:00:00Z'
+          type: string
+          format: date-time
+        facts:
+          description: A value that is not known is absent.
+          examples:
+          - os.name: Linux Mint 22.1
+            cpu.physical_cores: 8
+          type: object
+          propertyNames:
+            examples:
+            - kaiten
+            maxLength: 200
+            pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          additionalProperties:
+            anyOf:
+            - type: string
+              maxLength: 1000
+            - type: boolean
+            - type: integer
+              minimum: -1000000000000000000
+              maximum: 1000000000000000000
+            - type: number
+              minimum: -1.0e+18
+              maximum: 1.0e+18
+            - type: array
+              items:
+                type: string
+                maxLength: 1000
+              maxItems: 256
+          maxProperties: 500
+          default: {}
+        components:
+          type: array
+          items:
+            $ref: '#/components/schemas/Component'
+          maxItems: 2000
+          default: []
+        collectors:
+          type: object
+          propertyNames:
+            examples:
+            - kaiten
+            maxLength: 200
+            pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          additionalProperties:
+            $ref: '#/components/schemas/Outcome'
+          maxProperties: 100
+          default: {}
+      required:
+      - schema
+      - machine
+      - collected_at
+      additionalProperties: false
+      examples:
+      - schema: 1
+        machine: atelier
+        collected_at: '2026-06-10T09:00:00Z'
+        facts:
+          os.name: Linux Mint 22.1
+          cpu.physical_cores: 8
+    Component:
+      title: Component
+      description: A part of a machine. It becomes the entity `machines/{machine}.{key}`.
+      type: object
+      properties:
+        entity_type:
+          examples:
+          - kaiten
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+        key:
+          examples:
+          - atelier
+          type: string
+          maxLength: 99
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+        name:
+          type: string
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+        facts:
+          description: A value that is not known is absent.
+          type: object
+          propertyNames:
+            examples:
+            - kaiten
+            maxLength: 200
+            pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          additionalProperties:
+            anyOf:
+            - type: string
+              maxLength: 1000
+            - type: boolean
+            - type: integer
+              minimum: -1000000000000000000
+              maximum: 1000000000000000000
+            - type: number
+              minimum: -1.0e+18
+              maximum: 1.0e+18
+            - type: array
+              items:
+                type: string
+                maxLength: 1000
+              maxItems: 256
+          maxProperties: 500
+        found_by:
+          anyOf:
+          - examples:
+            - kaiten
+            description: Only this collector can report the component gone.
+            type: string
+            maxLength: 200
+            pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          - type: 'null'
+          default: null
+        tentative:
+          description: Facts from a second-best source. They replace no known value.
+          type: array
+          items:
+            examples:
+            - kaiten
+            type: string
+            maxLength: 200
+            pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxItems: 500
+          default: []
+      required:
+      - entity_type
+      - key
+      - name
+      - facts
+      additionalProperties: false
+    Receipt:
+      title: Receipt
+      description: The snapshot that the registry last stored for a machine.
+      type: object
+      properties:
+        machine:
+          examples:
+          - atelier
+          type: string
+          maxLength: 99
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+        collected_at:
+          examples:
+          - '2026-06-10T09:00:00Z'
+          type: string
+          format: date-time
+        hash:
+          description: SHA-256 of the snapshot as it was posted.
+          type: string
+      required:
+      - machine
+      - collected_at
+      - hash
+    TokenPage:
+      title: TokenPage
+      description: One page of a list.
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Token'
+        next:
+          description: The `cursor` of the next page, or null on the last.
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - items
+      - next
+    Token:
+      title: Token
+      description: What is known of a token. The token itself is not stored.
+      type: object
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+        role:
+          enum:
+          - assistant
+          - collector
+          - owner
+          - public
+          - scoped
+        namespaces:
+          type: array
+          items:
+            type: string
+        machine:
+          anyOf:
+          - type: string
+          - type: 'null'
+        created_at:
+          examples:
+          - '2026-06-10T09:00:00Z'
+          type: string
+          format: date-time
+        revoked_at:
+          anyOf:
+          - examples:
+            - '2026-06-10T09:00:00Z'
+            type: string
+            format: date-time
+          - type: 'null'
+      required:
+      - id
+      - name
+      - role
+      - namespaces
+      - machine
+      - created_at
+      - revoked_at
+    IssuedToken:
+      title: IssuedToken
+      description: A new token.
+      type: object
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+        role:
+          enum:
+          - assistant
+          - collector
+          - owner
+          - public
+          - scoped
+        namespaces:
+          type: array
+          items:
+            type: string
+        machine:
+          anyOf:
+          - type: string
+          - type: 'null'
+        created_at:
+          examples:
+          - '2026-06-10T09:00:00Z'
+          type: string
+          format: date-time
+        revoked_at:
+          anyOf:
+          - examples:
+            - '2026-06-10T09:00:00Z'
+            type: string
+            format: date-time
+          - type: 'null'
+        token:
+          description: Shown this once.
+          type: string
+      required:
+      - id
+      - name
+      - role
+      - namespaces
+      - machine
+      - created_at
+      - revoked_at
+      - token
+    NewAssistantToken:
+      title: NewAssistantToken
+      description: Reads everything but tokens and secrets, and saves memories.
+      type: object
+      properties:
+        role:
+          enum:
+          - assistant
+        name:
+          description: Who holds it.
+          examples:
+          - open-webui
+          type: string
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+      required:
+      - role
+      - name
+      additionalProperties: false
+      examples:
+      - role: assistant
+        name: open-webui
+    NewOwnerToken:
+      title: NewOwnerToken
+      description: May do everything.
+      type: object
+      properties:
+        role:
+          enum:
+          - owner
+        name:
+          description: Who holds it.
+          examples:
+          - open-webui
+          type: string
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+      required:
+      - role
+      - name
+      additionalProperties: false
+      examples:
+      - role: owner
+        name: open-webui
+    NewPublicToken:
+      title: NewPublicToken
+      description: Reads what is marked public.
+      type: object
+      properties:
+        role:
+          enum:
+          - public
+        name:
+          description: Who holds it.
+          examples:
+          - open-webui
+          type: string
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+      required:
+      - role
+      - name
+      additionalProperties: false
+      examples:
+      - role: public
+        name: open-webui
+    NewScopedToken:
+      title: NewScopedToken
+      description: Reads the entities, facts and relations of its namespaces.
+      type: object
+      properties:
+        role:
+          enum:
+          - scoped
+        name:
+          description: Who holds it.
+          examples:
+          - open-webui
+          type: string
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+        namespaces:
+          type: array
+          items:
+            examples:
+            - kaiten
+            type: string
+            maxLength: 200
+            pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxItems: 100
+          minItems: 1
+      required:
+      - role
+      - name
+      - namespaces
+      additionalProperties: false
+    NewCollectorToken:
+      title: NewCollectorToken
+      description: Posts the snapshots of one machine.
+      type: object
+      properties:
+        role:
+          enum:
+          - collector
+        name:
+          description: Who holds it.
+          examples:
+          - open-webui
+          type: string
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+        machine:
+          examples:
+          - atelier
+          type: string
+          maxLength: 99
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+      required:
+      - role
+      - name
+      - machine
+      additionalProperties: false
+      examples:
+      - role: collector
+        name: open-webui
+        machine: atelier
+    Problem:
+      title: Problem
+      description: Why a request failed.
+      type: object
+      properties:
+        title:
+          examples:
+          - Not Found
+          type: string
+        status:
+          examples:
+          - 404
+          type: integer
+        detail:
+          examples:
+          - There is no entity projects/kaiten.
+          type: string
+      required:
+      - title
+      - status
+      - detail

@@ -1,0 +1,52 @@
+import os
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+from tests.service import program
+
+
+def verify(*units):
+    command = [program("systemd-analyze"), "verify", "--user", "--recursive-errors=no", *units]
+    environment = os.environ | {"XDG_RUNTIME_DIR": str(units[0].parent)}
+    return subprocess.run(command, env=environment, capture_output=True, text=True)
+
+
+@pytest.fixture
+def systemctl(stopped, tmp_path):
+    """Stands in for the user's manager, which a test must not change. It lists its calls."""
+    calls, script = tmp_path / "calls", tmp_path / "bin/systemctl"
+    script.parent.mkdir()
+    script.write_text(f'#!/bin/sh\necho "$*" >> {shlex.quote(str(calls))}\n[ -z "$FAULT" ] || ! echo "$FAULT" >&2\n')
+    script.chmod(0o755)
+    stopped.env |= {"PATH": f"{script.parent}:{os.environ['PATH']}", "XDG_CONFIG_HOME": str(tmp_path)}
+    return lambda: calls.read_text().splitlines()
+
+
+def test_the_installed_unit_is_valid_and_runs_this_installation(stopped, systemctl, tmp_path):
+    assert "loginctl enable-linger" in stopped.output("service", "install", LKR_ALLOWED_HOSTS='a "b" 100%')
+    unit = tmp_path / "systemd/user/lkr.service"
+    assert f'ExecStart="{sys.executable}" -P -m registry serve' in unit.read_text()
+    assert r'Environment="LKR_ALLOWED_HOSTS=a \"b\" 100%%"' in unit.read_text()
+    assert systemctl()[-3:] == [f"--user {verb} lkr.service" for verb in ("enable", "restart", "is-active")]
+    verified = verify(unit)
+    assert (verified.returncode, verified.stderr) == (0, "")
+
+    unit.write_text(unit.read_text().replace("Restart=", "Restrat="))
+    assert verify(unit).returncode != 0
+
+
+def test_uninstall_stops_it_and_removes_the_unit(stopped, systemctl, tmp_path):
+    stopped.output("service", "install")
+    assert "Removed" in stopped.output("service", "uninstall")
+    assert "--user disable --now lkr.service" in systemctl()
+    assert list((tmp_path / "systemd/user").iterdir()) == []
+    assert stopped.output("service", "uninstall") == "No unit is installed.\n"
+
+
+def test_with_no_user_manager_nothing_is_written(stopped, systemctl, tmp_path):
+    done = stopped.cli("service", "install", FAULT="Failed to connect to bus")
+    assert (done.returncode, "Failed to connect to bus" in done.stderr) == (1, True)
+    assert not (tmp_path / "systemd").exists()

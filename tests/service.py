@@ -1,0 +1,136 @@
+"""A real `lkr serve` with a home of its own, driven as its users drive it."""
+
+import json
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import httpx
+import pytest
+
+ROOT = Path(__file__).parent.parent
+LKR = str(Path(sys.executable).with_name("lkr"))
+ME = "/v1/namespaces/profile/entities/me"
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_for(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"still false after {seconds} s"
+        time.sleep(0.02)
+    return result
+
+
+def program(name):
+    """The path of a program that a test needs. CI installs them all, so there a missing one is a failure."""
+    path = shutil.which(name, path=f"{os.environ['PATH']}:/usr/sbin")
+    if path is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+    return path
+
+
+class Service:
+    """Keyword arguments become LKR_ variables."""
+
+    def __init__(self, home, **settings):
+        self.home = Path(home)
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.log = self.home.with_name(f"{self.home.name}.log")
+        self.env = {name: value for name, value in os.environ.items() if not name.startswith("LKR_")} | {"TZ": "UTC"}
+        self.set(**{"home": home, "port": self.port, "collect": "false", "machine": "atelier", **settings})
+        self.http = httpx.Client(base_url=self.url, timeout=60, trust_env=False, verify=False)  # no TLS to set up
+        self.process = None
+
+    def set(self, **settings):
+        self.env |= {f"LKR_{name.upper()}": str(value) for name, value in settings.items()}
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        self.stop(signal.SIGKILL)
+        self.http.close()
+
+    def start(self, command=(LKR, "serve"), **options):
+        with self.log.open("ab") as log:
+            self.process = subprocess.Popen(
+                command, env=self.env, stdin=subprocess.DEVNULL, stdout=log, stderr=log, process_group=0, **options
+            )
+        wait_for(self._is_up, 60)
+        return self
+
+    def _is_up(self):
+        assert self.process.poll() is None, self.log.read_text()
+        try:
+            return self.http.get("/health").is_success
+        except httpx.TransportError:
+            return False
+
+    def stop(self, how=signal.SIGTERM):
+        if self.process and self.process.poll() is None:
+            os.killpg(self.process.pid, how)
+        return self.process and self.process.wait(30)
+
+    @property
+    def token(self):
+        return (self.home / "owner.token").read_text().strip()
+
+    def call(self, method, path, body=None, *, token=None, headers=None, **query):
+        """A body of bytes is sent as it is."""
+        sent = {"Authorization": f"Bearer {token or self.token}", "Content-Type": "application/json"}
+        content = body if body is None or isinstance(body, bytes) else json.dumps(body)
+        return self.http.request(method, path, content=content, headers=sent | (headers or {}), params=query or None)
+
+    def ok(self, method, path, body=None, **options):
+        reply = self.call(method, path, body, **options)
+        assert reply.is_success, reply.text
+        return reply.json() if reply.content else None
+
+    def get(self, path, **options):
+        return self.ok("GET", path, **options)
+
+    def items(self, path, **options):
+        page = self.get(path, **options)
+        return page["items"] + (self.items(path, **options | {"cursor": page["next"]}) if page["next"] else [])
+
+    def refusal(self, method, path, body=None, **options):
+        reply = self.call(method, path, body, **options)
+        assert reply.headers["Content-Type"] == "application/problem+json", reply.text
+        return reply.status_code, reply.json()["detail"]
+
+    def token_for(self, role, **scope):
+        return self.ok("POST", "/v1/tokens", {"name": role, "role": role, **scope})["token"]
+
+    def settle(self):
+        wait_for(lambda: self.get("/v1/status")["pending"] == 0, 60)
+
+    def cli(self, *arguments, stdin="", **variables):
+        return subprocess.run(
+            [LKR, *map(str, arguments)],
+            env=self.env | variables,
+            input=stdin,
+            capture_output=True,
+            text=True,
+            timeout=90,
+        )
+
+    def output(self, *arguments, **options):
+        done = self.cli(*arguments, **options)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    def stored_bytes(self):
+        """Everything in the data folder and the log."""
+        return b"".join(file.read_bytes() for file in (self.log, *self.home.rglob("*")) if file.is_file())

@@ -1,0 +1,90 @@
+import asyncio
+import resource
+import sqlite3
+from contextlib import closing
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.runtime.migration import MigrationContext
+from sqlalchemy import func, select
+
+from registry.store import tables
+from registry.store.database import Database
+from tests.service import ME
+
+
+@pytest.fixture
+def database(tmp_path):
+    with closing(Database(tmp_path / "registry.db")) as database:
+        yield database
+
+
+def test_the_migrations_build_the_declared_tables(database):
+    def differences(connection):
+        return compare_metadata(MigrationContext.configure(connection), tables.metadata)
+
+    assert asyncio.run(database.read(differences)) == []
+
+
+def test_commits_are_synced_to_a_write_ahead_log(database):
+    def pragmas(connection):
+        names = ("journal_mode", "synchronous", "foreign_keys")
+        return [connection.exec_driver_sql(f"PRAGMA {name}").scalar() for name in names]
+
+    assert asyncio.run(database.write(pragmas)) == ["wal", 2, 1]
+
+
+def test_a_write_that_fails_takes_nothing_else_of_its_group_with_it(database):
+    def add(number):
+        def change(connection):
+            connection.execute(tables.namespaces.insert().values(name=f"n{number}"))
+            if number % 2:
+                raise ValueError
+
+        return database.write(change)
+
+    async def run():
+        results = await asyncio.gather(*map(add, range(400)), return_exceptions=True)
+        count = select(func.count()).where(tables.namespaces.c.name.like("n%"))
+        return results, await database.read(lambda connection: connection.scalar(count))
+
+    results, stored = asyncio.run(run())
+    assert [isinstance(result, ValueError) for result in results] == [False, True] * 200
+    assert stored == 200
+
+
+def test_data_is_private_to_its_owner(fresh):
+    fresh.ok("POST", "/v1/memories", {"text": "a note"})
+    fresh.output("collect")
+    modes = {path.name: path.stat().st_mode & 0o777 for path in (fresh.home, *fresh.home.rglob("*"))}
+    assert {"registry.db", "registry.db-wal", "owner.token", "machine.secret"} <= modes.keys()
+    assert set(modes.values()) == {0o600, 0o700}
+
+
+def test_a_database_from_a_newer_release_is_refused_untouched(fresh):
+    fresh.stop()
+    file = fresh.home / "registry.db"
+    with closing(sqlite3.connect(file)) as connection, connection:
+        connection.execute("UPDATE alembic_version SET version_num = '9999'")
+    before = file.read_bytes()
+    done = fresh.cli("serve")
+    assert (done.returncode, file.read_bytes()) == (1, before)
+    assert "newer release" in done.stderr
+
+
+def test_a_file_that_is_no_database_is_named(stopped):
+    stopped.home.mkdir()
+    (stopped.home / "registry.db").write_text("not a database, but long enough to have a header")
+    assert stopped.cli("serve").stderr == f"Cannot open {stopped.home}/registry.db: file is not a database\n"
+
+
+def test_a_full_disk_refuses_the_write_and_the_service_goes_on(fresh):
+    fresh.ok("PUT", f"{ME}/facts/city", {"value": "Osaka"})
+    unlimited = resource.prlimit(fresh.process.pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(fresh.process.pid, resource.RLIMIT_FSIZE, (500_000, unlimited[1]))
+    status, detail = fresh.refusal("POST", "/v1/memories/batch", {"items": [{"text": "x" * 100_000}] * 20})
+    assert (status, detail[:18]) == (507, "Nothing was stored")
+    assert fresh.items("/v1/memories") == []
+    assert fresh.get(ME)["facts"]["city"]["value"] == "Osaka"
+    resource.prlimit(fresh.process.pid, resource.RLIMIT_FSIZE, unlimited)
+    assert fresh.ok("POST", "/v1/memories", {"text": "room again"})["status"] == "raw_only"
