@@ -1,6 +1,6 @@
 """The first schema, with the built-in namespaces and the owner's entity."""
 
-from datetime import UTC, datetime
+import time
 
 import sqlalchemy as sa
 from alembic import op
@@ -8,7 +8,7 @@ from alembic import op
 revision = "0001"
 down_revision = None
 
-TIME = sa.DateTime(timezone=True)
+TIME = sa.BigInteger()  # microseconds since 1970
 
 
 def upgrade() -> None:
@@ -140,4 +140,4 @@ def _add_built_ins() -> None:
         "visibility": "private",
     }
     entities = sa.table("entities", *map(sa.column, me), sa.column("written_at", TIME))
-    op.bulk_insert(entities, [{**me, "written_at": datetime.now(UTC)}])
+    op.bulk_insert(entities, [{**me, "written_at": time.time_ns() // 1000}])

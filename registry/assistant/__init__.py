@@ -1,17 +1,14 @@
 """What every front end shares, so that no rule is written twice."""
 
-import asyncio
 from collections.abc import Sequence
 
 from registry.answer import Formatter
 from registry.enrich.sensitivity import sensitivity_of
+from registry.language.effort import map_politely
 from registry.model.access import Caller, Right
 from registry.model.answer import Answer, Question
-from registry.model.memory import Memory, NewMemory, Sensitivity
+from registry.model.memory import Memory, NewMemory
 from registry.store import Store
-
-# Checking this much text takes about as long as handing it to a thread.
-CHECKED_IN_PLACE = 2000
 
 
 class Assistant:
@@ -22,12 +19,8 @@ class Assistant:
     async def remember(self, caller: Caller, items: Sequence[NewMemory]) -> list[Memory]:
         """Store the texts at once. A secret is marked now, so that it is never readable while it awaits analysis."""
         caller.require(Right.USE_MEMORIES)
-
-        def mark() -> list[tuple[NewMemory, Sensitivity]]:
-            return [(item, sensitivity_of(item.text)) for item in items]
-
-        is_short = sum(len(item.text) for item in items) <= CHECKED_IN_PLACE
-        return await self._store.memories.save(caller, mark() if is_short else await asyncio.to_thread(mark))
+        marks = await map_politely(sensitivity_of, [item.text for item in items], len)
+        return await self._store.memories.save(caller, list(zip(items, marks, strict=True)))
 
     async def answer(self, caller: Caller, question: Question) -> Answer:
         return await self._formatter.answer(caller, question)

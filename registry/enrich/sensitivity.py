@@ -34,15 +34,23 @@ def _topic_words(language: Language) -> str:
     return any_of(word for words in _WORDS[language]["sensitive"].values() for word in words)
 
 
-_TOPICS = re.compile(rf"\b(?:{_topic_words('en')})\b|{_topic_words('ja')}", re.ASCII)
-_CONTACT = re.compile(r"(?<=\w)(?<!git)@[a-z][\w-]{0,60}\.[a-z]{2}|\b0[789]0-?\d{4}-?\d{4}\b", re.ASCII)
+# Apart, and with a literal in front where one can be, they let a search skip ahead to where they could match.
+_SENSITIVE = [
+    re.compile(pattern, re.ASCII)
+    for pattern in (
+        rf"\b{_topic_words('en')}\b",
+        _topic_words("ja"),
+        r"@(?<=\w@)(?<!git@)[a-z][\w-]{0,60}\.[a-z]{2}",
+        r"0(?<!\w0)[789]0-?\d{4}-?\d{4}\b",
+    )
+]
 
 
 def sensitivity_of(text: str) -> Sensitivity:
     folded = fold(text)
     if _KEY_SHAPES.search(folded) or _names_a_secret(folded) or any(map(_is_card, _CARD_NUMBER.findall(folded))):
         return "secret"
-    return "sensitive" if _TOPICS.search(folded) or _CONTACT.search(folded) else "normal"
+    return "sensitive" if any(pattern.search(folded) for pattern in _SENSITIVE) else "normal"
 
 
 def _names_a_secret(folded: str) -> bool:

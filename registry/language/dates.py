@@ -134,48 +134,51 @@ _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?\b"
 _SEASON = _named("season", _EN["seasons"])
 _DIRECTION = _named("direction", _EN["directions"])
 _OF_YEAR = rf"(?:,? (?:of )?(?:{_YEAR}|{_relative_to(_EN['relative'], 'year')})\b)"
+_SINCE = r"(?:(?<=\bin )|(?<=\bsince )|(?<=\buntil )|(?<=\bduring ))"
+_TOKEN = re.compile(r"[a-z]+|[^ a-z]")
 
-Reader = Callable[[re.Match[str], date], Period]
+
+class _Form:
+    """A way to write a date. It is searched for only in text that has one of its cues, which is far quicker."""
+
+    def __init__(self, cues: Iterable[str], pattern: str, read: Callable[[re.Match[str], date], Period] = _calendar):
+        self.cues = frozenset(_TOKEN.findall(cue)[-1] for cue in cues)
+        self.pattern = re.compile(pattern, re.ASCII)  # so that a Japanese letter next to a date is a word boundary
+        self.read = read
+
+
 # Where two match at one place, the earlier wins.
-_FORMS: dict[str, list[tuple[str, Reader]]] = {
-    "digits": [(rf"(?<![\w./-]){_YEAR}([-/.])(?P<month>\d\d?)\2(?P<day>\d\d?)(?![\d-]|\.\d)", _calendar),
-               (rf"(?<![\w./-]){_YEAR}[-/](?P<month>0[1-9]|1[0-2])(?![\w-]|[./]\d)", _calendar)],
-    "en": [
-        (rf"\b{_DAY} (?:of )?{_MONTH}{_OF_YEAR}", _calendar),
-        (rf"\b{_DAY} (?:of )?(?!may (?:be|not|have)){_MONTH}", _calendar),
-        (rf"\b{_MONTH} (?:the )?{_DAY}{_OF_YEAR}?", _calendar),
-        (rf"\b(?:{_MONTH}|{_SEASON}){_OF_YEAR}", _calendar),
-        (rf"\b(?!this may){_DIRECTION} (?:{_MONTH}|{_SEASON}\b)", _calendar),
-        (rf"(?:(?<=\bin )|(?<=\bsince )|(?<=\buntil )|(?<=\bduring )){_MONTH}", _calendar),
-        (rf"(?:(?<=\bin )|(?<=\bsince )|(?<=\buntil )|(?<=\bduring )){_YEAR}\b(?![-/.]\d)", _calendar),
-        (rf"\b{_DIRECTION} {_named('weekday', _EN['weekdays'])}\b", _english_weekday),
-        (rf"\b(?P<count>\d{{1,3}}|{any_of(_EN['numbers'])}) {_named('unit', _EN['units'])} ago\b", _ago),
-        (rf"\b{_named('relative', _EN['relative'])}\b", _relative),
-    ],
-    "ja": [
-        (rf"{_named('era', _JA['eras'])}(?P<year>{_COUNT}|元)年{_JA_REST}?", _calendar),
-        (rf"{_ALONE}{_YEAR}年(?![間前後代]){_JA_REST}?", _calendar),
-        (rf"{_relative_to(_JA['relative'], 'year')}{_JA_REST}", _calendar),
-        (rf"{_relative_to(_JA['relative'], 'month')}{_JA_DAY}", _calendar),
-        (rf"{_relative_to(_JA['relative'], 'week')}の?{_named('weekday', _JA['weekdays'])}日?", _japanese_weekday),
-        (rf"{_ALONE}(?P<count>{_COUNT}){_named('unit', _JA['units'])}(?:ほど|くらい|ぐらい)?前", _ago),
-        (rf"{_ALONE}(?<!毎年)(?P<month>{_COUNT})月{_JA_DAY}?", _calendar),
-        (_named("relative", _JA["relative"]), _relative),
-    ],
-}  # fmt: skip
-# With re.ASCII, a Japanese letter next to a date is a word boundary.
-_PATTERNS = {group: [(re.compile(form, re.ASCII), read) for form, read in forms] for group, forms in _FORMS.items()}
-_HINTS = {
-    "digits": re.compile(r"\d[-/.]\d"),
-    "en": re.compile(rf"\d|\b(?:ago|{any_of([*_MONTHS, *_EN['directions'], *_EN['relative']])})\b", re.ASCII),
-    "ja": re.compile(f"[年月日週]|{any_of(_JA['relative'])}"),
-}
+_FORMS = (
+    _Form("-/.", rf"(?<![\w./-]){_YEAR}([-/.])(?P<month>\d\d?)\2(?P<day>\d\d?)(?![\d-]|\.\d)"),
+    _Form("-/", rf"(?<![\w./-]){_YEAR}[-/](?P<month>0[1-9]|1[0-2])(?![\w-]|[./]\d)"),
+    _Form(_MONTHS, rf"\b{_DAY} (?:of )?{_MONTH}{_OF_YEAR}"),
+    _Form(_MONTHS, rf"\b{_DAY} (?:of )?(?!may (?:be|not|have)){_MONTH}"),
+    _Form(_MONTHS, rf"\b{_MONTH} (?:the )?{_DAY}{_OF_YEAR}?"),
+    _Form([*_MONTHS, *_EN["seasons"]], rf"\b(?:{_MONTH}|{_SEASON}){_OF_YEAR}"),
+    _Form(_EN["directions"], rf"\b(?!this may){_DIRECTION} (?:{_MONTH}|{_SEASON}\b)"),
+    _Form(_MONTHS, rf"\b{_SINCE}{_MONTH}"),
+    _Form("90", rf"\b{_SINCE}{_YEAR}\b(?![-/.]\d)"),
+    _Form(_EN["weekdays"], rf"\b{_DIRECTION} {_named('weekday', _EN['weekdays'])}\b", _english_weekday),
+    _Form(["ago"], rf"\b(?P<count>\d{{1,3}}|{any_of(_EN['numbers'])}) {_named('unit', _EN['units'])} ago\b", _ago),
+    _Form(_EN["relative"], rf"\b{_named('relative', _EN['relative'])}\b", _relative),
+    _Form(_JA["eras"], rf"{_named('era', _JA['eras'])}(?P<year>{_COUNT}|元)年{_JA_REST}?"),
+    _Form("年", rf"{_ALONE}{_YEAR}年(?![間前後代]){_JA_REST}?"),
+    _Form(["月", *_JA["seasons"]], rf"{_relative_to(_JA['relative'], 'year')}{_JA_REST}"),
+    _Form("日", rf"{_relative_to(_JA['relative'], 'month')}{_JA_DAY}"),
+    _Form(
+        "曜", rf"{_relative_to(_JA['relative'], 'week')}の?{_named('weekday', _JA['weekdays'])}日?", _japanese_weekday
+    ),
+    _Form("前", rf"{_ALONE}(?P<count>{_COUNT}){_named('unit', _JA['units'])}(?:ほど|くらい|ぐらい)?前", _ago),
+    _Form("月", rf"{_ALONE}(?<!毎年)(?P<month>{_COUNT})月{_JA_DAY}?"),
+    _Form(_JA["relative"], _named("relative", _JA["relative"]), _relative),
+)
 
 
 def find_dates(folded: str, today: date) -> list[Mention]:
     """The dates in folded text, in order. An order that cannot be known, as in 01/02/2024, is not guessed."""
-    patterns = [pattern for group, hint in _HINTS.items() if hint.search(folded) for pattern in _PATTERNS[group]]
-    matches = [(match, read) for pattern, read in patterns for match in pattern.finditer(folded)]
+    tokens = set(_TOKEN.findall(folded))
+    forms = [form for form in _FORMS if not form.cues.isdisjoint(tokens)]
+    matches = [(match, form.read) for form in forms for match in form.pattern.finditer(folded)]
     mentions: list[Mention] = []
     taken = 0
     for match, read in sorted(matches, key=lambda found: found[0].start()):

@@ -5,6 +5,7 @@ import tomllib
 import unicodedata
 from collections.abc import Iterable, Iterator
 from importlib.resources import files
+from itertools import groupby
 from typing import Any, get_args
 
 from registry.model.names import Language
@@ -18,7 +19,8 @@ KANJI = "々〆一-鿿㐀-䶿豈-﫿"
 _JAPANESE = re.compile(f"[{HIRAGANA}{KATAKANA}{KANJI}ｦ-ﾟ]")
 _LATIN_WORD = re.compile("[A-Za-z]+")
 _SENTENCE_END = re.compile(
-    r"[。！？]+(?![」』）])|[!?]+(?![!-~])|(?<!\b[A-Za-z])(?<!\bMr)(?<!\bMs)(?<!\bDr)(?<!\bMrs)(?<!\bvs)\.(?=\s)|\n"
+    r"[。！？!?.\n](?:(?<=\n)|(?<=[。！？])[。！？]*(?![」』）])|(?<=[!?])[!?]*(?![!-~])"
+    r"|(?<=\.)(?<!\b[A-Za-z]\.)(?<!\b(?:Mr|Ms|Dr|vs)\.)(?<!\bMrs\.)(?=\s))"
 )
 
 
@@ -34,8 +36,10 @@ def fold(text: str) -> str:
 
 
 def any_of(phrases: Iterable[str]) -> str:
-    """A pattern for the phrases that prefers the longest."""
-    return "|".join(map(re.escape, sorted(phrases, key=lambda phrase: (-len(phrase), phrase))))
+    """A pattern for the phrases that prefers the longest. As a tree, it is several times quicker than a list."""
+    by_first = groupby(sorted(set(phrases), reverse=True), lambda phrase: phrase[:1])
+    branches = [first and re.escape(first) + any_of(phrase[1:] for phrase in alike) for first, alike in by_first]
+    return branches[0] if len(branches) == 1 else f"(?:{'|'.join(branches)})"
 
 
 def language_of(text: str) -> Language:

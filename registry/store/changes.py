@@ -23,8 +23,9 @@ from sqlalchemy import (
 from registry.model.access import Caller
 from registry.model.machine import COLLECTED, HAS_COMPONENT, Change
 from registry.model.names import MACHINES
+from registry.store.columns import Json
 from registry.store.records import Query
-from registry.store.tables import Json, entities, facts, machines, relations
+from registry.store.tables import entities, facts, machines, relations
 from registry.store.visibility import visible_entities
 
 Position = tuple[datetime, str, str]  # time, entity, fact: the order of changes

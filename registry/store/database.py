@@ -5,8 +5,10 @@ import queue
 import threading
 from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import groupby
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -20,6 +22,7 @@ from registry.store import dialect
 from registry.store.migrate import migrate
 
 T = TypeVar("T")
+Item = TypeVar("Item")
 
 GROUP_SIZE = 256
 READER_THREADS = 4
@@ -28,7 +31,8 @@ CACHED_READS = 2048
 
 @dataclass
 class _Write:
-    change: Callable[[Connection], Any]
+    change: Callable[[Connection, list[Any]], list[Any]]
+    item: Any
     done: "asyncio.Future[Any]"
     stales_cache: bool
     result: Any = None
@@ -50,12 +54,14 @@ class Database:
         self._nearby = self._reading.connect()
         self._readers = ThreadPoolExecutor(READER_THREADS, "reader")
         self._cache: dict[Hashable, tuple[Any, datetime | None]] = {}
-        self._queue: queue.SimpleQueue[_Write | None] = queue.SimpleQueue()
+        self._waiting: list[_Write] = []
+        self._is_committing = False
+        self._groups: queue.SimpleQueue[list[_Write]] = queue.SimpleQueue()
         self._writer = threading.Thread(target=self._write_groups, name="writer", daemon=True)
         self._writer.start()
 
     def close(self) -> None:
-        self._queue.put(None)
+        self._groups.put([])
         self._writer.join()
         self._readers.shutdown()
         self._nearby.close()
@@ -64,8 +70,17 @@ class Database:
 
     async def write(self, change: Callable[[Connection], T], *, stales_cache: bool = True) -> T:
         """Apply a change, all or nothing. It is on disk when this returns."""
-        done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        self._queue.put(_Write(change, done, stales_cache))
+        return await self.write_with_others(lambda connection, _: [change(connection)], None, stales_cache=stales_cache)
+
+    async def write_with_others(
+        self, change: Callable[[Connection, list[Item]], list[T]], item: Item, *, stales_cache: bool = True
+    ) -> T:
+        """`write`, for a change that takes many items in one call: this one, and those that queue up beside it."""
+        loop = asyncio.get_running_loop()
+        done: asyncio.Future[T] = loop.create_future()
+        self._waiting.append(_Write(change, item, done, stales_cache))
+        if len(self._waiting) == 1 and not self._is_committing:
+            loop.call_soon(self._start_commit)  # after the other requests that have already arrived
         return await done
 
     async def read(self, query: Callable[[Connection], T]) -> T:
@@ -93,19 +108,21 @@ class Database:
         result: T = entry[0]
         return result
 
+    def _start_commit(self) -> None:
+        group, self._waiting = self._waiting[:GROUP_SIZE], self._waiting[GROUP_SIZE:]
+        self._is_committing = bool(group)
+        if group:
+            self._groups.put(group)
+
     def _write_groups(self) -> None:
         with self._writing.connect() as connection:
-            while first := self._queue.get():
-                group = [first]
-                while len(group) < GROUP_SIZE and not self._queue.empty():
-                    if (write := self._queue.get()) is None:
-                        self._queue.put(None)
-                        break
-                    group.append(write)
+            while group := self._groups.get():
                 _commit(connection, group)
-                first.done.get_loop().call_soon_threadsafe(self._acknowledge, group)
+                with suppress(RuntimeError):  # the service has stopped, and nobody waits
+                    group[0].done.get_loop().call_soon_threadsafe(self._acknowledge, group)
 
     def _acknowledge(self, group: list[_Write]) -> None:
+        self._start_commit()
         if any(write.stales_cache for write in group):
             self._cache = {}
         for write in group:
@@ -120,16 +137,27 @@ class Database:
 def _commit(connection: Connection, group: list[_Write]) -> None:
     try:
         with dialect.transaction(connection, writes=True):
-            for write in group:
-                try:
-                    with dialect.savepoint(connection):
-                        write.result = write.change(connection)
-                except Exception as error:
-                    if isinstance(error, OperationalError) or not dialect.in_transaction(connection):
-                        raise
-                    write.error = error
+            for _, alike in groupby(group, lambda write: write.change):
+                _apply(connection, list(alike))
     except Exception as error:  # noqa: BLE001 - every caller must hear, and the writer must live
         cause = getattr(error, "orig", error)
         reason = cause if isinstance(cause, dialect.DriverError) else type(cause).__name__
         for write in group:
             write.error = StorageFailure(f"Nothing was stored, because the database could not be written: {reason}.")
+
+
+def _apply(connection: Connection, writes: list[_Write]) -> None:
+    try:
+        with dialect.savepoint(connection):
+            results = writes[0].change(connection, [write.item for write in writes])
+    except Exception as error:
+        if isinstance(error, OperationalError) or not dialect.in_transaction(connection):
+            raise
+        if len(writes) == 1:
+            writes[0].error = error
+        else:  # so that only the one at fault fails
+            for write in writes:
+                _apply(connection, [write])
+    else:
+        for write, result in zip(writes, results, strict=True):
+            write.result = result

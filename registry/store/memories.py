@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 import msgspec
@@ -20,6 +21,8 @@ from registry.store.records import Query, given
 from registry.store.tables import memories
 from registry.store.visibility import visible_memories
 
+Row = dict[str, Any]
+
 _new_id = IdMaker("mem")
 _INSERT = memories.insert()
 _BY_EXTERNAL_ID = select(memories).where(
@@ -32,11 +35,11 @@ def _by_id(caller: Caller) -> Query:
     return select(memories).where(memories.c.id == bindparam("id"), visible_memories(caller))
 
 
-def _memory(row: RowMapping | dict[str, Any]) -> Memory:
+def _memory(row: RowMapping | Row) -> Memory:
     return msgspec.convert({**row["analysis"], **row}, Memory)
 
 
-def _row(new: NewMemory, sensitivity: Sensitivity) -> dict[str, Any]:
+def _row(new: NewMemory, sensitivity: Sensitivity) -> Row:
     return msgspec.structs.asdict(new) | {
         "id": _new_id(),
         "status": "raw_only",
@@ -47,30 +50,26 @@ def _row(new: NewMemory, sensitivity: Sensitivity) -> dict[str, Any]:
     }
 
 
-def _save(connection: Connection, caller: Caller, rows: list[dict[str, Any]]) -> list[Memory]:
-    saved, fresh = [], []
-    named: dict[tuple[str, str], dict[str, Any]] = {}
-    for row in rows:
-        first = row
-        if row["external_id"] is not None:
-            name = row["namespace"], row["external_id"]
-            stored = connection.execute(_BY_EXTERNAL_ID, row).mappings().first()
-            first = named.setdefault(name, {**stored} if stored else row)
-            if first["text"] != row["text"]:
-                raise Conflict(
-                    f"The external_id {row['external_id']} already names another text in {row['namespace']}."
-                )
-        if first is row:
-            fresh.append(row)
-        # A caller who repeats a secret knows its text, but may not read what was stored with it.
-        readable = first["sensitivity"] != "secret" or caller.role == "owner"
-        saved.append(_memory(first if readable else row | {"id": first["id"]}))
-    if fresh:
+def _save(connection: Connection, batches: list[list[Row]]) -> list[list[Row]]:
+    """For each row, the one that is stored: itself, or the first that had its external_id."""
+    named: dict[tuple[str, str], Row] = {}
+
+    def first_of(row: Row) -> Row:
+        if row["external_id"] is None:
+            return row
+        stored = connection.execute(_BY_EXTERNAL_ID, row).mappings().first()
+        first = named.setdefault((row["namespace"], row["external_id"]), {**stored} if stored else row)
+        if first["text"] != row["text"]:
+            raise Conflict(f"The external_id {row['external_id']} already names another text in {row['namespace']}.")
+        return first
+
+    firsts = [[first_of(row) for row in rows] for rows in batches]
+    if fresh := [row for row, first in zip(chain(*batches), chain(*firsts), strict=True) if row is first]:
         _insert(connection, fresh)
-    return saved
+    return firsts
 
 
-def _insert(connection: Connection, rows: list[dict[str, Any]]) -> None:
+def _insert(connection: Connection, rows: list[Row]) -> None:
     try:
         connection.execute(_INSERT, rows)
     except IntegrityError:
@@ -93,9 +92,13 @@ class Memories:
         """Store all or none."""
         caller.require(Right.USE_MEMORIES)
         rows = [_row(new, sensitivity) for new, sensitivity in items]
-        saved = await self._database.write(lambda connection: _save(connection, caller, rows), stales_cache=False)
+        stored = await self._database.write_with_others(_save, rows, stales_cache=False)
         self._jobs.added.set()
-        return saved
+        # A caller who repeats a secret knows its text, but may not read what was stored with it.
+        return [
+            _memory(first if first["sensitivity"] != "secret" or caller.role == "owner" else row | {"id": first["id"]})
+            for row, first in zip(rows, stored, strict=True)
+        ]
 
     async def get(self, caller: Caller, memory_id: str) -> Memory:
         caller.require(Right.USE_MEMORIES)

@@ -3,9 +3,10 @@
 from datetime import datetime
 from typing import Any
 
-import msgspec
-from sqlalchemy import Dialect, Index, Table, Text, TypeDecorator, UniqueConstraint
+from sqlalchemy import Index, Table, UniqueConstraint
 from sqlmodel import Field, SQLModel
+
+from registry.store.columns import Json, Time
 
 # Alembic's batch mode loses a constraint that has no name.
 SQLModel.metadata.naming_convention = {
@@ -14,19 +15,6 @@ SQLModel.metadata.naming_convention = {
     "uq": "uq_%(table_name)s_%(column_0_N_name)s",
     "ix": "ix_%(table_name)s_%(column_0_N_name)s",
 }
-
-
-class Json(TypeDecorator[Any]):
-    """JSON in a text column. The databases' own JSON types turn 1.0 into 1, and round large integers."""
-
-    impl = Text
-    cache_ok = True
-
-    def process_bind_param(self, value: Any, dialect: Dialect) -> str:
-        return msgspec.json.encode(value).decode()
-
-    def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
-        return None if value is None else msgspec.json.decode(value)
 
 
 class NamespaceRow(SQLModel, table=True):
@@ -47,11 +35,11 @@ class EntityRow(SQLModel, table=True):
     aliases: list[str] = Field(sa_type=Json)
     visibility: str
     # Never moves back, so that a clock that is set back hides no fact and reorders none.
-    written_at: datetime
+    written_at: datetime = Field(sa_type=Time)
     # For a component: its machine, the collector that can report it gone, and when it went.
     machine_id: int | None = Field(foreign_key="entities.id", ondelete="CASCADE", index=True)
     found_by: str | None
-    retired_at: datetime | None
+    retired_at: datetime | None = Field(sa_type=Time)
 
 
 class SpanRow(SQLModel):
@@ -59,9 +47,9 @@ class SpanRow(SQLModel):
 
     labels: list[str] = Field(sa_type=Json)
     source: str
-    valid_to: datetime | None
-    confirmed_at: datetime
-    recorded_at: datetime
+    valid_to: datetime | None = Field(sa_type=Time)
+    confirmed_at: datetime = Field(sa_type=Time)
+    recorded_at: datetime = Field(sa_type=Time)
     asserted: list[int] = Field(sa_type=Json)  # microseconds after valid_from
 
 
@@ -71,7 +59,7 @@ class FactRow(SpanRow, table=True):
 
     entity_id: int = Field(primary_key=True, foreign_key="entities.id", ondelete="CASCADE")
     key: str = Field(primary_key=True)
-    valid_from: datetime = Field(primary_key=True)
+    valid_from: datetime = Field(sa_type=Time, primary_key=True)
     value: Any = Field(sa_type=Json, nullable=False)
     unit: str | None
     visibility: str
@@ -81,7 +69,7 @@ class RelationRow(SpanRow, table=True):
     __tablename__ = "relations"
 
     id: str = Field(primary_key=True)
-    valid_from: datetime = Field(primary_key=True)
+    valid_from: datetime = Field(sa_type=Time, primary_key=True)
     subject_id: int = Field(foreign_key="entities.id", ondelete="CASCADE", index=True)
     predicate: str
     object_id: int = Field(foreign_key="entities.id", ondelete="CASCADE", index=True)
@@ -91,8 +79,8 @@ class MachineRow(SQLModel, table=True):
     __tablename__ = "machines"
 
     entity_id: int = Field(primary_key=True, foreign_key="entities.id", ondelete="CASCADE")
-    first_collected_at: datetime
-    collected_at: datetime  # of the newest snapshot
+    first_collected_at: datetime = Field(sa_type=Time)
+    collected_at: datetime = Field(sa_type=Time)  # of the newest snapshot
     snapshot: Any = Field(sa_type=Json, nullable=False)  # the newest, scrubbed
     receipt: Any = Field(sa_type=Json, nullable=False)  # of the one that arrived last
 
@@ -105,8 +93,8 @@ class MemoryRow(SQLModel, table=True):
     namespace: str = Field(foreign_key="namespaces.name", ondelete="CASCADE")
     status: str
     sensitivity: str
-    created_at: datetime
-    occurred_at: datetime | None
+    created_at: datetime = Field(sa_type=Time)
+    occurred_at: datetime | None = Field(sa_type=Time)
     thread_id: str | None
     conversation_id: str | None
     speaker: str | None
@@ -120,7 +108,7 @@ class JobRow(SQLModel, table=True):
 
     memory_id: str = Field(primary_key=True, foreign_key="memories.id", ondelete="CASCADE")
     kind: str = Field(primary_key=True)
-    due_at: datetime = Field(index=True)  # while leased, the end of the lease
+    due_at: datetime = Field(sa_type=Time, index=True)  # while leased, the end of the lease
     attempts: int
     lease: str | None
 
@@ -134,8 +122,8 @@ class TokenRow(SQLModel, table=True):
     role: str
     namespaces: list[str] = Field(sa_type=Json)
     machine: str | None
-    created_at: datetime
-    revoked_at: datetime | None
+    created_at: datetime = Field(sa_type=Time)
+    revoked_at: datetime | None = Field(sa_type=Time)
 
 
 metadata = SQLModel.metadata

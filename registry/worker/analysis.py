@@ -5,6 +5,7 @@ import logging
 from contextlib import suppress
 
 from registry.enrich.builtin import analyze
+from registry.language.effort import map_politely
 from registry.model.memory import Analysis
 from registry.model.time import now
 from registry.store.jobs import Job, Jobs
@@ -39,7 +40,7 @@ async def analyze_memories(jobs: Jobs) -> None:
 
 async def _work(jobs: Jobs) -> int:
     claimed = await jobs.claim("analyze", BATCH_JOBS, BATCH_CHARACTERS)
-    results = await asyncio.to_thread(lambda: [(job, _attempt(job)) for job in claimed])
+    results = await map_politely(lambda job: (job, _attempt(job)), claimed, lambda job: len(job.text))
     await jobs.finish_analyses([(job, analysis) for job, analysis in results if analysis])
     if failed := [job for job, analysis in results if analysis is None]:
         await jobs.retry_later(failed)

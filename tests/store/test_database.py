@@ -7,6 +7,7 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from sqlalchemy import func, select
+from sqlalchemy.exc import IntegrityError
 
 from registry.store import tables
 from registry.store.database import Database
@@ -88,3 +89,16 @@ def test_a_full_disk_refuses_the_write_and_the_service_goes_on(fresh):
     assert fresh.get(ME)["facts"]["city"]["value"] == "Osaka"
     resource.prlimit(fresh.process.pid, resource.RLIMIT_FSIZE, unlimited)
     assert fresh.ok("POST", "/v1/memories", {"text": "room again"})["status"] == "raw_only"
+
+
+def test_items_written_together_fail_one_by_one(database):
+    def add(connection, names):
+        connection.execute(tables.namespaces.insert(), [{"name": name} for name in names])
+        return names
+
+    async def run():
+        names = [*map(str, range(300)), "default", "last"]
+        return await asyncio.gather(*(database.write_with_others(add, name) for name in names), return_exceptions=True)
+
+    *first, taken, last = asyncio.run(run())
+    assert (first, type(taken), last) == ([*map(str, range(300))], IntegrityError, "last")

@@ -1,4 +1,5 @@
 from datetime import UTC, datetime, timedelta
+from itertools import pairwise
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -32,7 +33,7 @@ def test_any_order_of_arrival_gives_the_latest_assertion_at_every_time(assertion
 @given(st.lists(st.tuples(st.integers(0, 15), st.sampled_from(["a", "b", None])), max_size=25))
 def test_spans_never_overlap_or_repeat_a_value(assertions):
     spans = history_of(assertions)
-    for before, after in zip(spans, spans[1:], strict=False):
+    for before, after in pairwise(spans):
         assert before.valid_from < before.valid_to <= after.valid_from
         assert before.valid_to < after.valid_from or before.value != after.value
 
