@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint format openapi bench pins
+.PHONY: run test lint format openapi guest bench pins
 
 run: .venv/.with-runtime
 	@$(BIN)/lkr serve
@@ -13,7 +13,7 @@ lint: .venv/.with-lint
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 
 format: .venv/.with-lint
 	$(BIN)/ruff check --fix-only
@@ -21,6 +21,9 @@ format: .venv/.with-lint
 
 openapi: .venv/.with-test
 	$(BIN)/python -m tests.openapi_file
+
+guest: .venv/.with-test
+	$(BIN)/python -m tests.guest
 
 bench: .venv/.with-test
 	$(BIN)/python -m benchmarks $(ONLY)

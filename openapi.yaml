@@ -27,7 +27,7 @@ tags:
 - name: Relations
   description: Links between entities, each with the time through which it held.
 - name: Machines
-  description: Hardware snapshots, which collectors post.
+  description: The snapshots that collectors post, and what they show over time.
 - name: Tokens
   description: Access for gateways, guests and collectors. Only the owner manages tokens.
 paths:
@@ -324,38 +324,6 @@ paths:
         '403':
           $ref: '#/components/responses/403'
   /v1/namespaces/{ns}:
-    get:
-      operationId: read_namespace
-      tags:
-      - Namespaces
-      summary: Read namespace
-      description: One namespace.
-      parameters:
-      - name: ns
-        in: path
-        required: true
-        description: The namespace's name.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - profile
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Namespace'
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
     put:
       operationId: put_namespace
       tags:
@@ -400,6 +368,38 @@ paths:
           $ref: '#/components/responses/415'
         '507':
           $ref: '#/components/responses/507'
+    get:
+      operationId: read_namespace
+      tags:
+      - Namespaces
+      summary: Read namespace
+      description: One namespace.
+      parameters:
+      - name: ns
+        in: path
+        required: true
+        description: The namespace's name.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - profile
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Namespace'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
     delete:
       operationId: delete_namespace
       tags:
@@ -704,63 +704,6 @@ paths:
         '404':
           $ref: '#/components/responses/404'
   /v1/namespaces/{ns}/entities/{key}/facts/{fact}:
-    delete:
-      operationId: delete_fact
-      tags:
-      - Facts
-      summary: Delete fact
-      description: End the fact now, and drop values set for later. Its history stays, unless erased.
-      parameters:
-      - name: ns
-        in: path
-        required: true
-        description: The namespace's name.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - profile
-      - name: key
-        in: path
-        required: true
-        description: The entity's key.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - me
-      - name: fact
-        in: path
-        required: true
-        description: The fact's key.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - city
-      - name: erase
-        in: query
-        required: false
-        description: Delete the history too.
-        schema:
-          type: boolean
-          default: false
-      responses:
-        '204':
-          description: No Content
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
-        '507':
-          $ref: '#/components/responses/507'
     put:
       operationId: put_fact
       tags:
@@ -825,6 +768,63 @@ paths:
           $ref: '#/components/responses/413'
         '415':
           $ref: '#/components/responses/415'
+        '507':
+          $ref: '#/components/responses/507'
+    delete:
+      operationId: delete_fact
+      tags:
+      - Facts
+      summary: Delete fact
+      description: End the fact now, and drop values set for later. Its history stays, unless erased.
+      parameters:
+      - name: ns
+        in: path
+        required: true
+        description: The namespace's name.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - profile
+      - name: key
+        in: path
+        required: true
+        description: The entity's key.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - me
+      - name: fact
+        in: path
+        required: true
+        description: The fact's key.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - city
+      - name: erase
+        in: query
+        required: false
+        description: Delete the history too.
+        schema:
+          type: boolean
+          default: false
+      responses:
+        '204':
+          description: No Content
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
         '507':
           $ref: '#/components/responses/507'
     get:
@@ -1243,21 +1243,29 @@ paths:
           $ref: '#/components/responses/403'
         '404':
           $ref: '#/components/responses/404'
-  /v1/tokens:
+  /v1/changes:
     get:
-      operationId: list_tokens
+      operationId: list_changes
       tags:
-      - Tokens
-      summary: List tokens
-      description: The tokens that work, oldest first.
+      - Machines
+      summary: List changes
+      description: What changed on the machines, newest first. Temperatures and other gauges are not changes.
       parameters:
-      - name: revoked
+      - name: machine
         in: query
         required: false
-        description: List the revoked tokens instead.
+        description: Only changes of this machine.
         schema:
-          type: boolean
-          default: false
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+      - name: since
+        in: query
+        required: false
+        description: Only from this time on.
+        schema:
+          type: string
+          format: date-time
       - name: limit
         in: query
         required: false
@@ -1273,21 +1281,87 @@ paths:
         description: '`next` of the page before.'
         schema:
           type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
+          pattern: ^-?[0-9]{1,16}(\.([0-9a-f]{2})*){2}$(?!\n)
       responses:
         '200':
           description: OK
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/TokenPage'
+                $ref: '#/components/schemas/ChangePage'
         '400':
           $ref: '#/components/responses/400'
         '401':
           $ref: '#/components/responses/401'
         '403':
           $ref: '#/components/responses/403'
+  /v1/machines/{key}/readings/{fact}:
+    get:
+      operationId: list_readings
+      tags:
+      - Machines
+      summary: List readings
+      description: The time series of a temperature or a counter, newest first. Days past the last 14 have one summary each.
+      parameters:
+      - name: key
+        in: path
+        required: true
+        description: A machine's name, or a component's key.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - atelier.disk-4f1c9a
+      - name: fact
+        in: path
+        required: true
+        description: The fact's key.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - temperature_c
+      - name: since
+        in: query
+        required: false
+        description: Only from this time on.
+        schema:
+          type: string
+          format: date-time
+      - name: limit
+        in: query
+        required: false
+        description: The most items on the page.
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 1000
+          default: 100
+      - name: cursor
+        in: query
+        required: false
+        description: '`next` of the page before.'
+        schema:
+          type: string
+          format: date-time
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ReadingPage'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+  /v1/tokens:
     post:
       operationId: create_token
       tags:
@@ -1332,37 +1406,51 @@ paths:
           $ref: '#/components/responses/415'
         '507':
           $ref: '#/components/responses/507'
-  /v1/tokens/{token_id}:
-    delete:
-      operationId: revoke_token
+    get:
+      operationId: list_tokens
       tags:
       - Tokens
-      summary: Revoke token
-      description: Stop the token from working, at once. If it is the one in `owner.token`, that file gets a new one.
+      summary: List tokens
+      description: The tokens that work, oldest first.
       parameters:
-      - name: token_id
-        in: path
-        required: true
-        description: The token's id, not the token.
+      - name: revoked
+        in: query
+        required: false
+        description: List the revoked tokens instead.
+        schema:
+          type: boolean
+          default: false
+      - name: limit
+        in: query
+        required: false
+        description: The most items on the page.
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 1000
+          default: 100
+      - name: cursor
+        in: query
+        required: false
+        description: '`next` of the page before.'
         schema:
           type: string
           pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
           maxLength: 200
-          examples:
-          - tok_0657a1b2c3d4e5f60718ab
       responses:
-        '204':
-          description: No Content
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TokenPage'
         '400':
           $ref: '#/components/responses/400'
         '401':
           $ref: '#/components/responses/401'
         '403':
           $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
-        '507':
-          $ref: '#/components/responses/507'
+  /v1/tokens/{token_id}:
     get:
       operationId: read_token
       tags:
@@ -1395,6 +1483,36 @@ paths:
           $ref: '#/components/responses/403'
         '404':
           $ref: '#/components/responses/404'
+    delete:
+      operationId: revoke_token
+      tags:
+      - Tokens
+      summary: Revoke token
+      description: Stop the token from working, at once. If it is the one in `owner.token`, that file gets a new one.
+      parameters:
+      - name: token_id
+        in: path
+        required: true
+        description: The token's id, not the token.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - tok_0657a1b2c3d4e5f60718ab
+      responses:
+        '204':
+          description: No Content
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '507':
+          $ref: '#/components/responses/507'
 components:
   securitySchemes:
     token:
@@ -1577,7 +1695,7 @@ components:
       - memories
     MachineStatus:
       title: MachineStatus
-      description: How a machine's latest collection went.
+      description: How a machine's latest collection went, and what needs attention, the worst first.
       type: object
       properties:
         machine:
@@ -1595,10 +1713,15 @@ components:
           type: object
           additionalProperties:
             $ref: '#/components/schemas/Outcome'
+        attention:
+          type: array
+          items:
+            $ref: '#/components/schemas/Concern'
       required:
       - machine
       - collected_at
       - collectors
+      - attention
     Outcome:
       title: Outcome
       description: How one collector fared.
@@ -1634,6 +1757,33 @@ components:
       additionalProperties: false
       examples:
       - status: absent
+    Concern:
+      title: Concern
+      description: Something that the machine's owner should look at.
+      type: object
+      properties:
+        entity:
+          description: '`namespace/key`'
+          examples:
+          - machines/vault.disk-c05d31
+          type: string
+          maxLength: 401
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*/[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+        kind:
+          enum:
+          - degraded
+          - failing
+          - full
+          - growing
+          - silent
+        text:
+          examples:
+          - 'disk sdb is degraded: 184 reallocated sectors'
+          type: string
+      required:
+      - entity
+      - kind
+      - text
     Health:
       title: Health
       description: The service is up.
@@ -2697,15 +2847,15 @@ components:
       - machine
       - collected_at
       - hash
-    TokenPage:
-      title: TokenPage
+    ChangePage:
+      title: ChangePage
       description: One page of a list.
       type: object
       properties:
         items:
           type: array
           items:
-            $ref: '#/components/schemas/Token'
+            $ref: '#/components/schemas/Change'
         next:
           description: The `cursor` of the next page, or null on the last.
           anyOf:
@@ -2714,50 +2864,54 @@ components:
       required:
       - items
       - next
-    Token:
-      title: Token
-      description: What is known of a token. The token itself is not stored.
+    ReadingPage:
+      title: ReadingPage
+      description: One page of a list.
       type: object
       properties:
-        id:
-          type: string
-        name:
-          type: string
-        role:
-          enum:
-          - assistant
-          - collector
-          - owner
-          - public
-          - scoped
-        namespaces:
+        items:
           type: array
           items:
-            type: string
-        machine:
+            $ref: '#/components/schemas/Reading'
+        next:
+          description: The `cursor` of the next page, or null on the last.
           anyOf:
           - type: string
           - type: 'null'
-        created_at:
+      required:
+      - items
+      - next
+    Reading:
+      title: Reading
+      description: One measurement, or the last of a day that is kept only as a summary.
+      type: object
+      properties:
+        at:
           examples:
           - '2026-06-10T09:00:00Z'
           type: string
           format: date-time
-        revoked_at:
+        value:
+          examples:
+          - 41
           anyOf:
-          - examples:
-            - '2026-06-10T09:00:00Z'
-            type: string
-            format: date-time
-          - type: 'null'
+          - type: integer
+          - type: number
+        low:
+          description: In a summary, the lowest of that day (UTC). Otherwise the value.
+          anyOf:
+          - type: integer
+          - type: number
+        high:
+          description: Likewise the highest.
+          anyOf:
+          - type: integer
+          - type: number
       required:
-      - id
-      - name
-      - role
-      - namespaces
-      - machine
-      - created_at
-      - revoked_at
+      - at
+      - value
+      - low
+      - high
     IssuedToken:
       title: IssuedToken
       description: A new token.
@@ -2937,6 +3091,67 @@ components:
       - role: collector
         name: open-webui
         machine: atelier
+    TokenPage:
+      title: TokenPage
+      description: One page of a list.
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Token'
+        next:
+          description: The `cursor` of the next page, or null on the last.
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - items
+      - next
+    Token:
+      title: Token
+      description: What is known of a token. The token itself is not stored.
+      type: object
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+        role:
+          enum:
+          - assistant
+          - collector
+          - owner
+          - public
+          - scoped
+        namespaces:
+          type: array
+          items:
+            type: string
+        machine:
+          anyOf:
+          - type: string
+          - type: 'null'
+        created_at:
+          examples:
+          - '2026-06-10T09:00:00Z'
+          type: string
+          format: date-time
+        revoked_at:
+          anyOf:
+          - examples:
+            - '2026-06-10T09:00:00Z'
+            type: string
+            format: date-time
+          - type: 'null'
+      required:
+      - id
+      - name
+      - role
+      - namespaces
+      - machine
+      - created_at
+      - revoked_at
     Problem:
       title: Problem
       description: Why a request failed.

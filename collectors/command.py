@@ -58,7 +58,7 @@ def _sync(snapshot: Snapshot, settings: Settings, as_json: bool) -> None:
     from collectors.spool import Spool
     from collectors.transport import Transport
 
-    spool = Spool(data_folder() / "snapshots")
+    spool = Spool(data_folder() / "snapshots", snapshot.machine)
     delivery = spool.deliver(snapshot, Transport(settings.registry_url, settings.bearer_token()))
     waiting = len(spool.waiting())
     if as_json:

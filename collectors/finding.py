@@ -16,9 +16,11 @@ class Part:
     entity_type: str
     name: str
     facts: RawFacts
-    identity: str  # the same from run to run; its keyed hash is the component's key
+    # The same from run to run; its keyed hash is the component's key. With None, it only adds to another view.
+    identity: str | None
     handles: tuple[str, ...] = ()  # views that share a handle are one component; the surest comes first
-    tentative: tuple[str, ...] = ()
+    tentative: tuple[str, ...] = ()  # facts that another collector may know better, now or from an earlier run
+    fallbacks: tuple[str, ...] = ()  # facts that do not replace those of an earlier view
 
 
 @dataclass
@@ -28,3 +30,4 @@ class Finding:
     identifiers: list[str | None] = field(default_factory=list)  # read on the way, and to be scrubbed everywhere
     problem: Unavailable | None = None  # the finding is incomplete
     note: str | None = None  # the finding is complete, and there is something to know
+    is_roll_call: bool = True  # whatever it covers and did not find is gone

@@ -64,7 +64,7 @@ def _run(collector: Collector, source: Source) -> Finding:
 def _outcome(collector: Collector, finding: Finding) -> Outcome:
     if finding.problem:
         return Outcome(finding.problem.status, detail=str(finding.problem))
-    return Outcome("ok", list(collector.covers), finding.note)
+    return Outcome("ok", list(collector.covers) if finding.is_roll_call else [], finding.note)
 
 
 @dataclass(eq=False)
@@ -78,7 +78,9 @@ class _Joined:
     tentative: set[str] = field(default_factory=set)
 
     def add(self, collector: str, part: Part) -> None:
-        facts = _tidy(part.facts)
+        facts = {
+            key: value for key, value in _tidy(part.facts).items() if key not in self.facts.keys() & part.fallbacks
+        }
         self.seen_by.add(collector)
         self.facts |= facts
         self.tentative = (self.tentative - facts.keys()) | (facts.keys() & part.tentative)
@@ -92,6 +94,8 @@ def _join(findings: dict[str, Finding]) -> list[_Joined]:
             keys = [(part.entity_type, handle) for handle in part.handles]
             # Two parts from one collector are two components, even if they claim one serial.
             matches = [other for key in keys for other in by_handle.get(key, []) if collector not in other.seen_by]
+            if not matches and part.identity is None:
+                continue
             component = max(matches, key=matches.count) if matches else _Joined(collector, part)
             if not matches:
                 joined.append(component)

@@ -1,4 +1,9 @@
-"""Where a collector's input comes from: the running machine, or a folder of output captured on one."""
+"""Where a collector's input comes from: the running machine, or a folder of output captured on one.
+
+The root timer runs this file too, so it keeps to Python 3.9's own library.
+"""
+
+from __future__ import annotations
 
 import os
 import shutil
@@ -11,11 +16,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from collectors.snapshot import Status
+if TYPE_CHECKING:
+    from collectors.snapshot import Status
 
 # A systemd user unit has no sbin folder on its PATH.
 SBIN = ("/usr/local/sbin", "/usr/sbin", "/sbin")
+MAX_CAPTURE_BYTES = 16 * 2**20
 
 
 class Unavailable(Exception):
@@ -30,7 +38,7 @@ class Unavailable(Exception):
 class Tool:
     command: tuple[str, ...]
     package: str
-    capture_file: str
+    capture_file: str = ""
 
 
 class Source(ABC):
@@ -51,7 +59,13 @@ class Capture(Source):
     def output(self, tool: Tool) -> str:
         if not (file := self.folder / tool.capture_file).exists():
             raise Unavailable("absent", f"The capture has no {tool.capture_file}.")
-        return decode(file.read_bytes())
+        return read_captured(file)
+
+
+def read_captured(file: Path) -> str:
+    if not file.is_file() or file.stat().st_size > MAX_CAPTURE_BYTES:
+        raise Unavailable("failed", f"{file.name} must be a file of at most {MAX_CAPTURE_BYTES // 2**20} MiB.")
+    return decode(file.read_bytes())
 
 
 class Live(Source):
@@ -75,11 +89,13 @@ class Live(Source):
             raise result
         return result
 
-    def run(self, command: Sequence[str], package: str) -> "subprocess.CompletedProcess[str]":
+    def find(self, name: str) -> str | None:
+        return shutil.which(name, path=os.pathsep.join([*os.get_exec_path(), *SBIN]))
+
+    def run(self, command: Sequence[str], package: str) -> subprocess.CompletedProcess[str]:
         """Run a tool to its end, whatever its exit status."""
         name = command[0]
-        program = shutil.which(name, path=os.pathsep.join([*os.get_exec_path(), *SBIN]))
-        if program is None:
+        if (program := self.find(name)) is None:
             raise Unavailable("absent", f"{name} is not installed. Install {package}.")
         process = subprocess.Popen(
             [program, *command[1:]],
@@ -87,20 +103,21 @@ class Live(Source):
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             env=self._environment,
-            process_group=0,
+            start_new_session=True,
         )
         try:
             out, err = process.communicate(timeout=self.timeout)
         except subprocess.TimeoutExpired:
-            # A tool stuck in the kernel outlives even SIGKILL, so nothing waits for it.
+            # A tool stuck in the kernel outlives even SIGKILL, so the collection does not wait for it.
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(process.pid, signal.SIGKILL)
+            threading.Thread(target=process.communicate, daemon=True).start()
             advice = f'Run "{" ".join(command)}" to see where it stops, or raise LKR_TOOL_TIMEOUT.'
             raise Unavailable("failed", f"{name} gave no answer in {self.timeout:g} s. {advice}") from None
         return subprocess.CompletedProcess(command, process.returncode, decode(out), decode(err))
 
 
-def _checked(done: "subprocess.CompletedProcess[str]") -> str:
+def _checked(done: subprocess.CompletedProcess[str]) -> str:
     if done.returncode == 0:
         return done.stdout
     said = (done.stderr.strip() or done.stdout.strip()).partition("\n")[0][:300].rstrip(".") or "no message"

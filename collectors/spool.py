@@ -25,9 +25,11 @@ class Delivery:
 
 
 class Spool:
-    def __init__(self, folder: Path) -> None:
-        self._folder = private_folder(folder)
-        self._waiting = private_folder(folder / "waiting")
+    """Each machine has its own, since the token that one run has may be good for no other."""
+
+    def __init__(self, folder: Path, machine: str) -> None:
+        self._folder = private_folder(private_folder(folder) / machine)
+        self._waiting = private_folder(self._folder / "waiting")
 
     def waiting(self) -> list[Path]:
         return sorted(self._waiting.glob("*.json"))
@@ -52,7 +54,7 @@ class Spool:
         except Refused as error:
             if error.status not in NEVER_ACCEPTED:
                 delivery.failure = error
-                return error.status == HTTPStatus.FORBIDDEN  # the next may be of the machine that the token is for
+                return False
             delivery.failure = Failure(f"The registry refused {self._move(file, 'refused')}: {error}")
         except Failure as error:
             delivery.failure = error

@@ -29,5 +29,5 @@ def describe_change(change: Mapping[str, Any]) -> str:
 
 def _value(fact: str, value: object) -> str:
     if fact.endswith("_bytes") and isinstance(value, int):
-        return decimal_size(value) if fact in ("capacity_bytes", "size_bytes") else binary_size(value)
+        return decimal_size(value) if fact.endswith(("capacity_bytes", "size_bytes")) else binary_size(value)
     return ", ".join(map(str, value)) if isinstance(value, list) else str(value)

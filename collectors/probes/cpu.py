@@ -57,9 +57,13 @@ def collect(source: Source) -> Finding:
         fields, problem = {}, error
     except (ValueError, LookupError, TypeError):
         fields, problem = {}, Unavailable("failed", 'lscpu printed no valid JSON. Run "lscpu -J" to see it.')
-    facts = _known(_from_cpuinfo(text_of(source.root / "proc/cpuinfo") or ""))
+    cpuinfo = text_of(source.root / "proc/cpuinfo") or ""
+    facts = _known(_from_cpuinfo(cpuinfo))
     facts |= _known(_from_lscpu(fields))
     facts |= _known(_from_sysfs(source.root / "sys/devices"))
+    # Before Linux 6.0, each cluster of a big.LITTLE chip is numbered as a package of its own.
+    if len(set(fields.get("Model name") or [])) > 1 or len(set(re.findall(r"CPU part\s*: (\S+)", cpuinfo))) > 1:
+        facts["cpu.sockets"] = 1
     return Finding(facts, problem=problem)
 
 

@@ -2,9 +2,12 @@
 
 from pathlib import Path
 
-from collectors.finding import Finding, Part
+from collectors.finding import Finding, Part, RawFacts
 from collectors.probes.lsblk import BlockDevice, block_devices
+from collectors.snapshot import Value
 from collectors.source import Source, text_of
+
+MOST_PARTITIONS = 128
 
 
 def collect(source: Source) -> Finding:
@@ -36,12 +39,25 @@ def _part(disk: BlockDevice, serial: str | None) -> Part:
             "kind": _kind(disk),
             "capacity_bytes": disk.size,
             "transport": disk.tran,
+            **_partitions(disk),
         },
         # An enclosure reports its own serial for whatever disk is in it.
         identity=f"{identity} {disk.size}" if disk.tran == "usb" else identity,
         handles=(f"serial:{serial}", f"name:{disk.name}") if serial else (f"name:{disk.name}",),
         tentative=("model", "kind"),  # SMART knows both better, but a sleeping disk gives none
     )
+
+
+def _partitions(disk: BlockDevice) -> RawFacts:
+    """By number, which holds when sda becomes sdb. Mount points include those inside LUKS, LVM or RAID."""
+    partitions = [child for child in disk.children if child.type == "part"]
+    facts: dict[str, Value | None] = {"partitions": len(partitions)}
+    for partition in partitions[:MOST_PARTITIONS]:
+        prefix = f"partition.{partition.name.removeprefix(disk.name).removeprefix('p')}"
+        facts[f"{prefix}.size_bytes"] = partition.size
+        facts[f"{prefix}.filesystem"] = partition.fstype
+        facts[f"{prefix}.mount_points"] = [device.mounts[0] for device in partition.walk() if device.mounts][:256]
+    return facts
 
 
 def _kind(disk: BlockDevice) -> str | None:

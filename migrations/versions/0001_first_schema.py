@@ -107,6 +107,19 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("entity_id", name="pk_machines"),
     )
     op.create_table(
+        "readings",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("entity_id", sa.Integer(), nullable=False),
+        sa.Column("day", sa.Integer(), nullable=False),
+        sa.Column("key", sa.String(), nullable=False),
+        sa.Column("is_summary", sa.Boolean(), nullable=False),
+        sa.Column("extremes", sa.Text(), nullable=False),
+        sa.Column("points", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["entity_id"], ["entities.id"], name="fk_readings_entity_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="pk_readings"),
+        sa.UniqueConstraint("entity_id", "day", "key", name="uq_readings_entity_id_day_key"),
+    )
+    op.create_table(
         "relations",
         sa.Column("labels", sa.Text(), nullable=False),
         sa.Column("source", sa.String(), nullable=False),

@@ -90,7 +90,7 @@ class Writer:
 
     def _value(self, entity: EntityWithFacts, key: str) -> str:
         fact = entity.facts[key]
-        self._used.append(CitedFact(f"{entity.namespace}/{entity.key}", key, fact.value, fact.confirmed_at))
+        self._used.append(CitedFact(entity.reference, key, fact.value, fact.confirmed_at))
         value = fact.value
         if isinstance(value, bool) or not isinstance(value, int | float) or fact.unit:
             return plain(f"{self._words['values'].get(str(value), value)} {fact.unit or ''}")

@@ -41,10 +41,13 @@ def moment(name: str, text: str | None) -> datetime | None:
         raise Invalid(f"{name} must be a time with its zone, such as 2026-06-10T09:00:00Z.") from None
 
 
+CURSOR = "`next` of the page before."
+
 NamespaceName = Annotated[str, key_in_path("The namespace's name.", "profile")]
 EntityKey = Annotated[str, key_in_path("The entity's key.", "me")]
 Limit = Annotated[int, QueryParameter(description="The most items on the page.", ge=1, le=MAX_PAGE)]
-Cursor = Annotated[str | None, key_in_query("`next` of the page before.")]
-TimeCursor = Annotated[str | None, time_in_query("`next` of the page before.")]
+Cursor = Annotated[str | None, key_in_query(CURSOR)]
+TimeCursor = Annotated[str | None, time_in_query(CURSOR)]
 AsOf = Annotated[str | None, time_in_query("Read what held at this time, not now.")]
 Erase = Annotated[bool, QueryParameter(description="Delete the history too.")]
+Since = Annotated[str | None, time_in_query("Only from this time on.")]

@@ -1,18 +1,25 @@
 """`lkr status`."""
 
+from typing import Any
+
 import click
 
+from collectors.summary import describe_change
 from collectors.terminal import columns, json_option, say, say_json
 from registry.cli.times import local
 from registry.client import Client
+
+CHANGES_SHOWN = 5
 
 
 @click.command()
 @json_option
 def status(as_json: bool) -> None:
-    """Show what is stored and how each machine's collection went."""
+    """Show what is stored, what changed on each machine, and what needs attention."""
     client = Client.from_settings()
     state = client.call("GET", "/v1/status")
+    for machine in state["machines"]:
+        machine["changes"] = client.call("GET", "/v1/changes", machine=machine["machine"], limit=CHANGES_SHOWN)["items"]
     if as_json:
         say_json(state)
         return
@@ -20,10 +27,22 @@ def status(as_json: bool) -> None:
     say("Stored: " + ", ".join(f"{name} {count:,}" for name, count in state["counts"].items()))
     say(f"Jobs waiting: {state['pending']:,}")
     for machine in state["machines"]:
-        say(f"\n{machine['machine']}, collected {local(machine['collected_at'])}")
-        troubled = [
-            (f"  {n}", c["status"], c.get("detail", ""))
-            for n, c in machine["collectors"].items()
-            if c["status"] != "ok"
-        ]
-        say(columns(troubled) or "  Every collector is ok.")
+        _say_machine(machine)
+
+
+def _say_machine(machine: dict[str, Any]) -> None:
+    say(f"\n{machine['machine']}, collected {local(machine['collected_at'])}")
+    sections: dict[str, list[tuple[str, ...]]] = {
+        "Needs attention": [(concern["text"],) for concern in machine["attention"]],
+        "Latest changes": [(local(change["at"]), describe_change(change)) for change in machine["changes"]],
+        "Not collected": [
+            (name, outcome["status"], outcome.get("detail", ""))
+            for name, outcome in machine["collectors"].items()
+            if outcome["status"] != "ok"
+        ],
+    }
+    if not machine["attention"]:
+        say("  Nothing needs attention.")
+    for heading, rows in sections.items():
+        if rows:
+            say(f"  {heading}:\n{columns([('  ', *row) for row in rows])}")

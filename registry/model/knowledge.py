@@ -44,6 +44,10 @@ class Entity(Struct):
     visibility: Visibility
     retired_at: Annotated[Timestamp | None, Meta(description="When a component left its machine.")]
 
+    @property
+    def reference(self) -> str:
+        return f"{self.namespace}/{self.key}"
+
 
 class NewFact(Struct, forbid_unknown_fields=True):
     """A value for a key. A new value closes the old one; an equal value only confirms it."""

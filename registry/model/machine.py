@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
+from collectors.names import END
 from collectors.snapshot import Outcome
 from registry.model.knowledge import EntityWithFacts
 from registry.model.names import Reference, ShortKey
@@ -12,6 +13,7 @@ from registry.model.time import Timestamp
 MACHINE_TYPE = "machine"
 HAS_COMPONENT = "has_component"
 COLLECTED = "collector"  # the source of all that snapshots assert
+CHANGE_CURSOR_PATTERN = rf"^-?[0-9]{{1,16}}(\.([0-9a-f]{{2}})*){{2}}{END}"
 
 
 class Change(Struct):
@@ -42,12 +44,21 @@ class StoredSnapshot(Receipt):
     changes: list[Change]
 
 
+class Concern(Struct):
+    """Something that the machine's owner should look at."""
+
+    entity: Annotated[Reference, Meta(examples=["machines/vault.disk-c05d31"])]
+    kind: Literal["failing", "degraded", "growing", "full", "silent"]
+    text: Annotated[str, Meta(examples=["disk sdb is degraded: 184 reallocated sectors"])]
+
+
 class MachineStatus(Struct):
-    """How a machine's latest collection went."""
+    """How a machine's latest collection went, and what needs attention, the worst first."""
 
     machine: ShortKey
     collected_at: Timestamp
     collectors: dict[str, Outcome]
+    attention: list[Concern]
 
 
 class Machine(Struct):

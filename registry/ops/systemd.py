@@ -13,7 +13,8 @@ from collectors.errors import Failure
 from collectors.files import write_private
 from collectors.settings import xdg_folder
 
-SERVICE = "lkr.service"
+REGISTRY = ("lkr.service",)
+COLLECTOR = ("lkr-collect.timer", "lkr-collect.service")
 # The unit must find the same files as the shell that installed it.
 FOLDER_VARIABLES = ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME")
 
@@ -70,8 +71,8 @@ def uninstall(names: Sequence[str]) -> list[Path]:
     return paths
 
 
-def systemctl(*arguments: str, manager: str = "--user") -> None:
-    command = ["systemctl", manager, *arguments]
+def systemctl(*arguments: str) -> None:
+    command = ["systemctl", "--user", *arguments]
     try:
         done = subprocess.run(command, capture_output=True, text=True, check=False)
     except FileNotFoundError:

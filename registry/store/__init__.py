@@ -13,6 +13,7 @@ from registry.store.jobs import Jobs
 from registry.store.machines import Machines
 from registry.store.memories import Memories
 from registry.store.namespaces import Namespaces
+from registry.store.readings import Readings
 from registry.store.relations import Relations
 from registry.store.status import read_status
 from registry.store.tokens import Tokens
@@ -26,6 +27,7 @@ class Store:
         self.facts = Facts(database)
         self.relations = Relations(database)
         self.machines = Machines(database, machine_secret(folder))
+        self.readings = Readings(database)
         self.jobs = Jobs(database)
         self.memories = Memories(database, self.jobs)
         self.tokens = Tokens(database, folder / OWNER_TOKEN_FILE)

@@ -14,6 +14,7 @@ from sqlalchemy import (
     func,
     literal,
     null,
+    or_,
     select,
     tuple_,
     type_coerce,
@@ -23,6 +24,8 @@ from sqlalchemy import (
 from registry.model.access import Caller
 from registry.model.machine import COLLECTED, HAS_COMPONENT, Change
 from registry.model.names import MACHINES
+from registry.model.readings import GAUGES
+from registry.model.time import EPOCH, TICK
 from registry.store.columns import Json
 from registry.store.records import Query
 from registry.store.tables import entities, facts, machines, relations
@@ -32,6 +35,16 @@ Position = tuple[datetime, str, str]  # time, entity, fact: the order of changes
 
 _hosts = entities.alias("hosts")
 _other = facts.alias("other")
+
+
+def cursor_of(change: Change) -> str:
+    return f"{(change.at - EPOCH) // TICK}.{change.entity.encode().hex()}.{(change.fact or '').encode().hex()}"
+
+
+def position_of(cursor: str) -> Position:
+    ticks, *names = cursor.split(".")
+    entity, fact = (bytes.fromhex(name).decode(errors="replace") for name in names)
+    return EPOCH + int(ticks) * TICK, entity, fact
 
 
 def _component_moved(column: ColumnElement[datetime], moment: ColumnElement[datetime]) -> ColumnElement[bool]:
@@ -82,6 +95,9 @@ def _kinds_of_change(collected_only: bool) -> list[Query]:
         ~exists().where(same_fact, _other.c.valid_from == facts.c.valid_to),
         ~_component_moved(relations.c.valid_to, facts.c.valid_to),
     )
+    # A verdict's reason only repeats the counters that changed with it.
+    is_news = or_(facts.c.key.not_in([*GAUGES, "health.reason"]), facts.c.source != COLLECTED)
+    begun, ended = begun.where(is_news), ended.where(is_news)
     if collected_only:
         begun = begun.where(facts.c.source == COLLECTED, func.coalesce(_other.c.source, COLLECTED) == COLLECTED)
         ended = ended.where(facts.c.source == COLLECTED)

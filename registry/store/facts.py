@@ -17,7 +17,7 @@ from registry.store.database import Database
 from registry.store.entities import find_entity, present_of
 from registry.store.history import Details, History, holds_at
 from registry.store.records import columns_of, given, record
-from registry.store.tables import entities, facts
+from registry.store.tables import entities, facts, readings
 from registry.store.visibility import visible_facts
 
 
@@ -144,6 +144,8 @@ class Facts:
             moment = _advance(connection, entity)
             doomed = facts.delete().where(_of_key(entity, fact))
             deleted = connection.execute(doomed if erase else doomed.where(facts.c.valid_from > moment)).rowcount
+            if erase:
+                deleted += connection.execute(readings.delete().filter_by(entity_id=entity["id"], key=fact)).rowcount
             edit = FACT_HISTORY.edit(connection, moment, _spans_around(connection, entity, fact, moment))
             if not deleted and not edit.held():
                 raise _missing(entity, fact)

@@ -2,6 +2,7 @@
 
 import asyncio
 from datetime import datetime
+from functools import partial
 
 import msgspec
 from msgspec.structs import replace
@@ -10,14 +11,17 @@ from sqlalchemy import Connection, RowMapping, select
 from collectors.scrub import scrub
 from collectors.snapshot import Outcome, Snapshot
 from registry.model.access import OWNER, Caller, Right
+from registry.model.attention import GROWTH_WINDOW, concerns
 from registry.model.errors import NotFound
 from registry.model.knowledge import Entity
-from registry.model.machine import MACHINE_TYPE, Machine, MachineStatus, Receipt, StoredSnapshot
+from registry.model.machine import MACHINE_TYPE, Change, Machine, MachineStatus, Receipt, StoredSnapshot
 from registry.model.names import MACHINES
-from registry.model.time import TICK, now, utc
-from registry.store.changes import find_changes
+from registry.model.page import Page, page_of
+from registry.model.time import EARLIEST, TICK, now, utc
+from registry.store.changes import cursor_of, find_changes, position_of
 from registry.store.database import Database
 from registry.store.entities import find_entity, present_of, with_facts
+from registry.store.readings import age_readings
 from registry.store.records import columns_of
 from registry.store.snapshots import apply_snapshot, machine_entity
 from registry.store.tables import entities, machines
@@ -38,8 +42,9 @@ def _store(connection: Connection, snapshot: Snapshot, receipt: Receipt) -> Stor
     # Nothing is collected in the future. Left there by a fast clock, a snapshot would outrank all that follow.
     moment = min(utc(snapshot.collected_at), max(now(), row["collected_at"] + TICK) if row else now())
     snapshot = replace(snapshot, collected_at=moment)
-    is_newest = row is None or moment >= row["collected_at"]
-    apply_snapshot(connection, entity, snapshot, is_newest=is_newest)
+    newest = max(moment, row["collected_at"]) if row else moment
+    is_newest = moment == newest
+    apply_snapshot(connection, entity, snapshot, newest)
     values: dict[str, object] = {"receipt": receipt}
     if is_newest:
         values |= {"collected_at": moment, "snapshot": snapshot}
@@ -47,7 +52,8 @@ def _store(connection: Connection, snapshot: Snapshot, receipt: Receipt) -> Stor
         connection.execute(machines.insert().values(entity_id=entity["id"], first_collected_at=moment, **values))
     else:
         if not is_newest:  # what only the late snapshot has must not be left standing as current
-            apply_snapshot(connection, entity, msgspec.convert(row["snapshot"], Snapshot), is_newest=True)
+            apply_snapshot(connection, entity, msgspec.convert(row["snapshot"], Snapshot), newest)
+        age_readings(connection, entity["id"], row["collected_at"], newest)
         values["first_collected_at"] = min(moment, row["first_collected_at"])
         connection.execute(machines.update().where(machines.c.entity_id == entity["id"]).values(values))
     changes = find_changes(connection, OWNER, moment, moment, machine=snapshot.machine, collected_only=True)
@@ -57,7 +63,28 @@ def _store(connection: Connection, snapshot: Snapshot, receipt: Receipt) -> Stor
 def machine_statuses(connection: Connection, caller: Caller) -> list[MachineStatus]:
     query = select(entities.c.key, machines).join_from(machines, entities).where(visible_entities(caller))
     rows = connection.execute(query.order_by(entities.c.key)).mappings()
-    return [MachineStatus(row["key"], row["collected_at"], _outcomes(row)) for row in rows]
+    return [
+        MachineStatus(
+            row["key"],
+            row["collected_at"],
+            _outcomes(row),
+            concerns(
+                _describe(connection, caller, row["key"])[0],
+                row["collected_at"],
+                find_changes(connection, caller, now() - GROWTH_WINDOW, now(), machine=row["key"]),
+            ),
+        )
+        for row in rows.all()
+    ]
+
+
+def _describe(connection: Connection, caller: Caller, name: str) -> tuple[Machine, datetime | None]:
+    entity = find_entity(connection, caller, MACHINES, name)
+    parts = select(entities).filter_by(machine_id=entity["id"], retired_at=None).order_by(entities.c.name)
+    rows = [entity, *connection.execute(parts).mappings()]
+    read = [with_facts(connection, caller, row, present_of(row)) for row in rows]
+    machine = Machine(read[0][0], [part for part, _ in read[1:]], _outcomes(_machine_row(connection, entity)))
+    return machine, min((turn for _, turn in read if turn), default=None)
 
 
 class Machines:
@@ -92,13 +119,19 @@ class Machines:
 
     async def describe(self, caller: Caller, name: str) -> Machine:
         caller.require(Right.READ)
+        return await self._database.cached(("machine", caller, name), partial(_describe, caller=caller, name=name))
 
-        def query(connection: Connection) -> tuple[Machine, datetime | None]:
-            entity = find_entity(connection, caller, MACHINES, name)
-            parts = select(entities).filter_by(machine_id=entity["id"], retired_at=None).order_by(entities.c.name)
-            rows = [entity, *connection.execute(parts).mappings()]
-            read = [with_facts(connection, caller, row, present_of(row)) for row in rows]
-            machine = Machine(read[0][0], [part for part, _ in read[1:]], _outcomes(_machine_row(connection, entity)))
-            return machine, min((turn for _, turn in read if turn), default=None)
-
-        return await self._database.cached(("machine", caller, name), query)
+    async def changes(
+        self, caller: Caller, machine: str | None, since: datetime | None, limit: int, cursor: str | None
+    ) -> Page[Change]:
+        caller.require(Right.READ)
+        find = partial(
+            find_changes,
+            caller=caller,
+            since=utc(since or EARLIEST),
+            until=now(),
+            machine=machine,
+            before=position_of(cursor) if cursor else None,
+            limit=limit + 1,
+        )
+        return page_of(await self._database.read(find), limit, cursor_of)

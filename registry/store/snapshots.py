@@ -11,9 +11,11 @@ from registry.model.access import OWNER
 from registry.model.errors import Conflict
 from registry.model.machine import COLLECTED, HAS_COMPONENT, MACHINE_TYPE
 from registry.model.names import MACHINES
+from registry.model.readings import GAUGES, MEASURED, Number
 from registry.store.entities import add_entity, stored_entity
 from registry.store.facts import FACT_HISTORY, check_room, fact_row
 from registry.store.history import Details, Edit
+from registry.store.readings import record_readings
 from registry.store.relations import RELATION_HISTORY, relation_row
 from registry.store.tables import entities, facts, machines, relations
 
@@ -25,7 +27,8 @@ def machine_entity(connection: Connection, name: str) -> RowMapping:
     return entity or add_entity(connection, MACHINES, name, entity_type=MACHINE_TYPE)
 
 
-def apply_snapshot(connection: Connection, machine: RowMapping, snapshot: Snapshot, *, is_newest: bool) -> None:
+def apply_snapshot(connection: Connection, machine: RowMapping, snapshot: Snapshot, newest: datetime) -> None:
+    """`newest` is the time of the machine's newest snapshot, which may be this one."""
     moment = snapshot.collected_at
     covers = {name: outcome.covers for name, outcome in snapshot.collectors.items() if outcome.status == "ok"}
     covered = tuple(cover for listed in covers.values() for cover in listed)
@@ -46,9 +49,10 @@ def apply_snapshot(connection: Connection, machine: RowMapping, snapshot: Snapsh
     for entity in gone:
         edit.describe(entity, {}, [""])
     edit.save()
+    record_readings(connection, moment, edit.measured, newest)
 
     _link(connection, machine, moment, [entity for entity, _ in present], gone)
-    if is_newest:
+    if moment == newest:
         for entity, part in present:
             _update(
                 connection,
@@ -118,7 +122,10 @@ class _FactEdit:
     """The facts of a machine and its components, read in one query and written together."""
 
     def __init__(self, connection: Connection, moment: datetime, subjects: Sequence[RowMapping]) -> None:
-        spans = select(facts).where(facts.c.entity_id.in_([entity["id"] for entity in subjects]))
+        self._connection = connection
+        self._of_subjects = facts.c.entity_id.in_([entity["id"] for entity in subjects])
+        self.measured: dict[tuple[int, str], Number] = {}
+        spans = select(facts).where(self._of_subjects)
         unended = union_all(spans.where(facts.c.valid_to.is_(None)), spans.where(facts.c.valid_to >= moment))
         rows = connection.execute(unended).mappings().all()
         self._edit: Edit = FACT_HISTORY.edit(connection, moment, rows)
@@ -133,12 +140,24 @@ class _FactEdit:
         owners = {key for key, row in held.items() if row["source"] != COLLECTED}
         check_room(entity, len(held.keys() | found.keys()))
         for key in found.keys() - owners:
-            value = held[key]["value"] if key in tentative and key in held else found[key]
-            row = fact_row(entity["id"], key, value, COLLECTED, held.get(key))
-            self._edit.affirm(row)
+            value, before = found[key], held.get(key)
+            stands = before and (key in tentative or _is_jitter(key, before["value"], value))
+            row = fact_row(entity["id"], key, before["value"] if before and stands else value, COLLECTED, before)
+            self._edit.affirm(row, {"value": value} if stands and key not in tentative else None)
+            if key in MEASURED and isinstance(value, int | float) and not isinstance(value, bool):
+                self.measured[entity["id"], key] = value
         for key in held.keys() - found.keys() - owners:
             if key.startswith(tuple(covered)):
                 self._edit.retract((entity["id"], key))
 
     def save(self) -> None:
         self._edit.save()
+        past = (facts.c.valid_to.is_not(None), facts.c.key.in_(GAUGES), facts.c.source == COLLECTED)
+        self._connection.execute(facts.delete().where(self._of_subjects, *past))
+
+
+def _is_jitter(key: str, old: Value, new: Value) -> bool:
+    """Each boot leaves a slightly different amount of memory. The value is corrected, and has not changed."""
+    if key not in ("memory.total_bytes", "swap.total_bytes") or not isinstance(old, int) or not isinstance(new, int):
+        return False
+    return abs(new - old) < old * 0.02

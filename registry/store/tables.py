@@ -85,6 +85,19 @@ class MachineRow(SQLModel, table=True):
     receipt: Any = Field(sa_type=Json, nullable=False)  # of the one that arrived last
 
 
+class ReadingsRow(SQLModel, table=True):
+    __tablename__ = "readings"
+    __table_args__ = (UniqueConstraint("entity_id", "day", "key"),)
+
+    id: int = Field(primary_key=True)
+    entity_id: int = Field(foreign_key="entities.id", ondelete="CASCADE")
+    day: int  # since 1970, in UTC
+    key: str
+    is_summary: bool
+    extremes: Any = Field(sa_type=Json, nullable=False)
+    points: Any = Field(sa_type=Json, nullable=False)
+
+
 class MemoryRow(SQLModel, table=True):
     __tablename__ = "memories"
     __table_args__ = (UniqueConstraint("namespace", "external_id"),)
@@ -132,6 +145,7 @@ entities: Table = metadata.tables["entities"]
 facts: Table = metadata.tables["facts"]
 relations: Table = metadata.tables["relations"]
 machines: Table = metadata.tables["machines"]
+readings: Table = metadata.tables["readings"]
 memories: Table = metadata.tables["memories"]
 jobs: Table = metadata.tables["jobs"]
 tokens: Table = metadata.tables["tokens"]

@@ -35,15 +35,15 @@ def test_success_is_read_back(shared, name, tmp_path):
         def call(self, method, path, body=None, **query):
             return super().call(method, path, body and taken(0, name), **query)
 
-    waiting = Spool(tmp_path)
+    waiting = Spool(tmp_path, name)
     delivery = waiting.deliver(taken(1, name), Forgetful(shared.url, shared.token))
     assert "reading it back gave another" in str(delivery.failure)
     assert len(waiting.waiting()) == 1
 
 
 def test_a_damaged_file_is_set_aside_and_blocks_nothing(shared, name, tmp_path):
-    waiting = Spool(tmp_path)
-    (tmp_path / "waiting/0.json").write_text('{"schema": 1, "mach')
+    waiting = Spool(tmp_path, name)
+    (tmp_path / name / "waiting/0.json").write_text('{"schema": 1, "mach')
     delivery = waiting.deliver(taken(1, name), Transport(shared.url, shared.token))
     assert (delivery.sent, waiting.waiting()) == (1, [])
     assert "refused/0.json is not a snapshot" in str(delivery.failure)
@@ -51,14 +51,14 @@ def test_a_damaged_file_is_set_aside_and_blocks_nothing(shared, name, tmp_path):
 
 @pytest.mark.parametrize("token", ["revoked", None])
 def test_a_bad_token_loses_nothing(shared, name, tmp_path, token):
-    waiting = Spool(tmp_path)
+    waiting = Spool(tmp_path, name)
     assert waiting.deliver(taken(1, name), Transport(shared.url, token)).failure.status == 401
     assert len(waiting.waiting()) == 1
 
 
 def test_files_are_bounded_through_an_outage_and_after_it(shared, stopped, name, tmp_path, monkeypatch):
     monkeypatch.setattr(spool, "KEPT_WAITING", 20)
-    waiting = Spool(tmp_path / "spool")
+    waiting = Spool(tmp_path / "spool", name)
     for number in range(60):
         assert isinstance(waiting.deliver(taken(number, name), Transport(stopped.url, "x")).failure, Unreachable)
     assert len(waiting.waiting()) <= 20
