@@ -5,6 +5,7 @@ The root timer runs this file too, so it keeps to Python 3.9's own library.
 
 from __future__ import annotations
 
+import io
 import os
 import shutil
 import signal
@@ -59,13 +60,16 @@ class Capture(Source):
     def output(self, tool: Tool) -> str:
         if not (file := self.folder / tool.capture_file).exists():
             raise Unavailable("absent", f"The capture has no {tool.capture_file}.")
-        return read_captured(file)
+        # The shell leaves an empty file where a tool is missing. It does not say that the hardware is gone.
+        if not (text := read_captured(file)).strip():
+            raise Unavailable("absent", f"The capture's {tool.capture_file} is empty.")
+        return text
 
 
 def read_captured(file: Path) -> str:
     if not file.is_file() or file.stat().st_size > MAX_CAPTURE_BYTES:
         raise Unavailable("failed", f"{file.name} must be a file of at most {MAX_CAPTURE_BYTES // 2**20} MiB.")
-    return decode(file.read_bytes())
+    return decode(file.read_bytes()).replace("\u00a0", " ")  # as pasted from a web page
 
 
 class Live(Source):
@@ -131,7 +135,7 @@ def is_denial(message: str) -> bool:
 
 
 def decode(content: bytes) -> str:
-    return content.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
+    return io.TextIOWrapper(io.BytesIO(content), "utf-8-sig", errors="replace").read()
 
 
 def text_of(path: Path) -> str | None:

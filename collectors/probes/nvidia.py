@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from collectors.finding import Finding, Part
 from collectors.probes.pci import full_slot
-from collectors.source import Source, Tool
+from collectors.source import Source, Tool, Unavailable
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
@@ -15,9 +15,12 @@ NVIDIA_SMI = Tool(("nvidia-smi", "-q", "-x"), "NVIDIA's driver if there is an NV
 
 def collect(source: Source) -> Finding:
     text = source.output(NVIDIA_SMI)
-    from xml.etree.ElementTree import fromstring  # only machines with the tool pay for the import
+    from xml.etree.ElementTree import ParseError, fromstring  # only machines with the tool pay for the import
 
-    log = fromstring(text.strip())
+    try:
+        log = fromstring(text.strip())
+    except ParseError:
+        raise Unavailable("failed", 'nvidia-smi printed no valid XML. Run "nvidia-smi -q -x" to see it.') from None
     cards = log.findall("gpu")
     return Finding(
         parts=[_part(card, log, f"gpu{number}") for number, card in enumerate(cards)],

@@ -13,7 +13,7 @@ from collectors.smart.parse import NVME_DATA_UNIT, self_test_log, unread
 from collectors.smart.report import TEMPERATURES, Attribute, Report
 
 # smartctl groups digits as the locale does, and Windows does so in bytes that are not UTF-8.
-_GROUPED = re.compile(r"(?m)^([A-Z][\w /.]+:\s+)(\d{1,3}(?:[,.' ’\u00a0\u202f\ufffd]\d{3})+)\b")
+_GROUPED = re.compile(r"(?m)^([A-Z][\w /.]+:\s+)(\d{1,3}(?:[,.' ’\u202f\ufffd]\d{3})+)\b")
 _BRIEF_ROW = re.compile(r"(?m)^( *\d+ \S+) +([P-])[O-][S-][R-][C-][K-]\+? +(\d+ +\d+ +\S+) +(\S+) ")
 _FAILURE = re.compile(r"(?i)fail|fatal|damage")
 

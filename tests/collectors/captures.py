@@ -1,7 +1,6 @@
 """Tool output, written small for these tests in the shapes that the real tools print."""
 
 import json
-import sys
 from pathlib import Path
 
 from collectors.gather import gather
@@ -32,12 +31,8 @@ def parts(snapshot, entity_type):
 
 def tool(folder, name, script):
     """A stand-in for a program, for the folder to be put on PATH."""
-    lay_out(folder, {name: script if script.startswith("#!") else f"#!/bin/sh\n{script}"})
+    lay_out(folder, {name: f"#!/bin/sh\n{script}"})
     (folder / name).chmod(0o755)
-
-
-def python_tool(folder, name, script):
-    tool(folder, name, f"#!{sys.executable} -S\n{script}")
 
 
 def block(name, serial=None, size=4_000_787_030_016, **fields):

@@ -90,8 +90,9 @@ def test_without_lscpu_the_model_comes_from_cpuinfo(tmp_path, cpuinfo, model, se
     assert (facts["cpu.model"], facts["cpu.instruction_sets"]) == (model, sets)
 
 
-def test_an_empty_capture_holds_nothing_of_this_machine(tmp_path):
-    snapshot = collected(tmp_path)
+@pytest.mark.parametrize("files", [{}, dict.fromkeys(("lsblk.json", "lspci.txt", "nvidia-smi.xml"), "")])
+def test_an_empty_capture_holds_nothing_of_this_machine_and_retires_nothing(tmp_path, files):
+    snapshot = collected(tmp_path, files)
     assert (snapshot.facts, snapshot.components) == ({}, [])
     assert {outcome.status for outcome in snapshot.collectors.values()} == {"absent"}
 

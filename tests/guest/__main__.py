@@ -52,7 +52,14 @@ def boot(work, image, shares):
     shell("truncate -s 1G sata.img nvme.img && mkdir out", work)
     options = [
         *("-M", "q35", "-m", "2G", "-smp", "2", "-cpu", "max", "-display", "none", "-no-reboot", "-serial", "stdio"),
-        *("-kernel", image, "-initrd", "initramfs.cpio", "-append", "console=ttyS0 quiet panic=-1"),
+        *(
+            "-kernel",
+            image,
+            "-initrd",
+            "initramfs.cpio",
+            "-append",
+            "console=ttyS0 quiet panic=-1 systemd.firstboot=no",
+        ),
         *("-drive", "if=none,id=a,format=raw,file=sata.img", "-drive", "if=none,id=b,format=raw,file=nvme.img"),
         *("-device", f"ide-hd,drive=a,serial={SATA_SERIAL},wwn=0x{WWN}"),
         *("-device", f"nvme,serial={NVME_SERIAL}", "-device", f"nvme-ns,drive=b,eui64=0x{EUI64}"),
