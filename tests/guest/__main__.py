@@ -81,7 +81,7 @@ def faults(out):
     answer = (out / "answer").read_text()
     yield from (f"no health for {m}" for m in ("QEMU HARDDISK", "QEMU NVMe Ctrl") if f"good ({m})" not in answer)
     visible = (out / "visible").read_text().lower()
-    yield from (f"the guest did not have {v}" for v in IDENTIFIERS[:6] if v.lower() not in visible)
+    yield from (f"the guest did not have {v}" for v in (SATA_SERIAL, NVME_SERIAL, WWN, MAC) if v.lower() not in visible)
     stored = b"".join(file.read_bytes() for file in (out / "kept").rglob("*") if file.is_file()).lower()
     if b"qemu harddisk" not in stored:
         yield "the data folder was not copied"
