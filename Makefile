@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint format openapi guest bench pins
+.PHONY: run test lint format openapi guest bench fit pins
 
 run: .venv/.with-runtime
 	@$(BIN)/lkr serve
@@ -27,6 +27,9 @@ guest: .venv/.with-test
 
 bench: .venv/.with-test
 	$(BIN)/python -m benchmarks $(ONLY)
+
+fit: .venv/.with-test
+	$(BIN)/python -m benchmarks.fit $(DATA)
 
 # Needs uv.
 pins:

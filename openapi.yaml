@@ -16,8 +16,14 @@ security:
 tags:
 - name: Service
   description: Questions, and the state of the service.
+- name: Recall
+  description: Finding what is relevant among memories, documents and facts.
 - name: Memories
   description: Narrative text, stored raw first and analysed afterwards.
+- name: Proposals
+  description: Facts that the LLM read in memories. None counts until the owner accepts it.
+- name: Documents
+  description: Reference text, which recall finds a passage at a time.
 - name: Namespaces
   description: Groups of entities and memories. `default`, `profile` and `machines` are built in.
 - name: Entities
@@ -94,6 +100,66 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Health'
+  /v1/recall:
+    post:
+      operationId: recall
+      tags:
+      - Recall
+      summary: Recall
+      description: Search by keywords and meaning. When nothing is relevant there are no hits.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RecallQuery'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Hits'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '413':
+          $ref: '#/components/responses/413'
+        '415':
+          $ref: '#/components/responses/415'
+  /v1/context:
+    post:
+      operationId: build_context
+      tags:
+      - Recall
+      summary: Build context
+      description: What is relevant, as a small block for a model's prompt. It holds no secret memory, and is never remembered.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ContextQuery'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Context'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '413':
+          $ref: '#/components/responses/413'
+        '415':
+          $ref: '#/components/responses/415'
   /v1/memories:
     post:
       operationId: save_memory
@@ -113,7 +179,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Memory'
+                $ref: '#/components/schemas/SavedMemory'
         '400':
           $ref: '#/components/responses/400'
         '401':
@@ -255,12 +321,12 @@ paths:
           $ref: '#/components/responses/403'
         '404':
           $ref: '#/components/responses/404'
-    delete:
-      operationId: forget_memory
+    patch:
+      operationId: correct_memory
       tags:
       - Memories
-      summary: Forget memory
-      description: Delete the memory and its metadata.
+      summary: Correct memory
+      description: Set metadata that no later analysis changes. The text itself is never rewritten.
       parameters:
       - name: memory_id
         in: path
@@ -272,6 +338,400 @@ paths:
           maxLength: 200
           examples:
           - mem_0657a1b2c3d4e5f60718ab
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Correction'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Memory'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '413':
+          $ref: '#/components/responses/413'
+        '415':
+          $ref: '#/components/responses/415'
+        '507':
+          $ref: '#/components/responses/507'
+    delete:
+      operationId: forget_memory
+      tags:
+      - Memories
+      summary: Forget memory
+      description: Delete the memory with its metadata, proposals, vectors and index entries, from the disk too.
+      parameters:
+      - name: memory_id
+        in: path
+        required: true
+        description: The memory's id.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - mem_0657a1b2c3d4e5f60718ab
+      responses:
+        '204':
+          description: No Content
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '507':
+          $ref: '#/components/responses/507'
+  /v1/memories/{memory_id}/reanalyze:
+    post:
+      operationId: reanalyze_memory
+      tags:
+      - Memories
+      summary: Reanalyze memory
+      description: Queue the memory to be analysed again. Corrections stay.
+      parameters:
+      - name: memory_id
+        in: path
+        required: true
+        description: The memory's id.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - mem_0657a1b2c3d4e5f60718ab
+      responses:
+        '202':
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Memory'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '507':
+          $ref: '#/components/responses/507'
+  /v1/proposals:
+    get:
+      operationId: list_proposals
+      tags:
+      - Proposals
+      summary: List proposals
+      description: Proposals, those of the oldest memory first.
+      parameters:
+      - name: status
+        in: query
+        required: false
+        description: Only proposals in this state.
+        schema:
+          enum:
+          - accepted
+          - pending
+          - rejected
+          default: pending
+      - name: memory_id
+        in: query
+        required: false
+        description: Only those that cite this memory.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+      - name: limit
+        in: query
+        required: false
+        description: The most items on the page.
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 1000
+          default: 100
+      - name: cursor
+        in: query
+        required: false
+        description: '`next` of the page before.'
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ProposalPage'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+  /v1/proposals/{proposal_id}:
+    get:
+      operationId: read_proposal
+      tags:
+      - Proposals
+      summary: Read proposal
+      description: One proposal.
+      parameters:
+      - name: proposal_id
+        in: path
+        required: true
+        description: The proposal's id.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - prop_0657a1b2c3d4e5f60718ab
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Proposal'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+  /v1/proposals/{proposal_id}/accept:
+    post:
+      operationId: accept_proposal
+      tags:
+      - Proposals
+      summary: Accept proposal
+      description: Store it as a private fact that holds from the memory's time and has the memory as its source.
+      parameters:
+      - name: proposal_id
+        in: path
+        required: true
+        description: The proposal's id.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - prop_0657a1b2c3d4e5f60718ab
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Acceptance'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Proposal'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '409':
+          $ref: '#/components/responses/409'
+        '413':
+          $ref: '#/components/responses/413'
+        '415':
+          $ref: '#/components/responses/415'
+        '507':
+          $ref: '#/components/responses/507'
+  /v1/proposals/{proposal_id}/reject:
+    post:
+      operationId: reject_proposal
+      tags:
+      - Proposals
+      summary: Reject proposal
+      description: Turn it down. Analysing the memory again does not bring it back.
+      parameters:
+      - name: proposal_id
+        in: path
+        required: true
+        description: The proposal's id.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - prop_0657a1b2c3d4e5f60718ab
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Proposal'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '409':
+          $ref: '#/components/responses/409'
+        '507':
+          $ref: '#/components/responses/507'
+  /v1/documents:
+    get:
+      operationId: list_documents
+      tags:
+      - Documents
+      summary: List documents
+      description: Documents without their text, the oldest first.
+      parameters:
+      - name: namespace
+        in: query
+        required: false
+        description: Only documents of this namespace.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+      - name: limit
+        in: query
+        required: false
+        description: The most items on the page.
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 1000
+          default: 100
+      - name: cursor
+        in: query
+        required: false
+        description: '`next` of the page before.'
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DocumentInfoPage'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+    post:
+      operationId: save_document
+      tags:
+      - Documents
+      summary: Save document
+      description: Store a document, or update the one with this `external_id`. One that is unchanged is not indexed again.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewDocument'
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DocumentInfo'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '413':
+          $ref: '#/components/responses/413'
+        '415':
+          $ref: '#/components/responses/415'
+        '507':
+          $ref: '#/components/responses/507'
+  /v1/documents/{document_id}:
+    get:
+      operationId: read_document
+      tags:
+      - Documents
+      summary: Read document
+      description: One document, with its text.
+      parameters:
+      - name: document_id
+        in: path
+        required: true
+        description: The document's id.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - doc_0657a1b2c3d4e5f60718ab
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Document'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+    delete:
+      operationId: delete_document
+      tags:
+      - Documents
+      summary: Delete document
+      description: Delete the document and its passages, from the disk too.
+      parameters:
+      - name: document_id
+        in: path
+        required: true
+        description: The document's id.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - doc_0657a1b2c3d4e5f60718ab
       responses:
         '204':
           description: No Content
@@ -491,48 +951,6 @@ paths:
         '404':
           $ref: '#/components/responses/404'
   /v1/namespaces/{ns}/entities/{key}:
-    delete:
-      operationId: delete_entity
-      tags:
-      - Entities
-      summary: Delete entity
-      description: Delete the entity with its facts, relations and history, and a machine's components. `profile/me` is refused.
-      parameters:
-      - name: ns
-        in: path
-        required: true
-        description: The namespace's name.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - profile
-      - name: key
-        in: path
-        required: true
-        description: The entity's key.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - me
-      responses:
-        '204':
-          description: No Content
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
-        '409':
-          $ref: '#/components/responses/409'
-        '507':
-          $ref: '#/components/responses/507'
     put:
       operationId: put_entity
       tags:
@@ -636,6 +1054,48 @@ paths:
           $ref: '#/components/responses/403'
         '404':
           $ref: '#/components/responses/404'
+    delete:
+      operationId: delete_entity
+      tags:
+      - Entities
+      summary: Delete entity
+      description: Delete the entity with its facts, relations and history, and a machine's components. `profile/me` is refused.
+      parameters:
+      - name: ns
+        in: path
+        required: true
+        description: The namespace's name.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - profile
+      - name: key
+        in: path
+        required: true
+        description: The entity's key.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - me
+      responses:
+        '204':
+          description: No Content
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '409':
+          $ref: '#/components/responses/409'
+        '507':
+          $ref: '#/components/responses/507'
   /v1/namespaces/{ns}/entities/{key}/facts:
     get:
       operationId: list_facts
@@ -704,6 +1164,122 @@ paths:
         '404':
           $ref: '#/components/responses/404'
   /v1/namespaces/{ns}/entities/{key}/facts/{fact}:
+    get:
+      operationId: read_fact
+      tags:
+      - Facts
+      summary: Read fact
+      description: The value that holds now, or at another time.
+      parameters:
+      - name: ns
+        in: path
+        required: true
+        description: The namespace's name.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - profile
+      - name: key
+        in: path
+        required: true
+        description: The entity's key.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - me
+      - name: fact
+        in: path
+        required: true
+        description: The fact's key.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - city
+      - name: as_of
+        in: query
+        required: false
+        description: Read what held at this time, not now.
+        schema:
+          type: string
+          format: date-time
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Fact'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+    delete:
+      operationId: delete_fact
+      tags:
+      - Facts
+      summary: Delete fact
+      description: End the fact now, and drop values set for later. Its history stays, unless erased.
+      parameters:
+      - name: ns
+        in: path
+        required: true
+        description: The namespace's name.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - profile
+      - name: key
+        in: path
+        required: true
+        description: The entity's key.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - me
+      - name: fact
+        in: path
+        required: true
+        description: The fact's key.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - city
+      - name: erase
+        in: query
+        required: false
+        description: Delete the history too.
+        schema:
+          type: boolean
+          default: false
+      responses:
+        '204':
+          description: No Content
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '507':
+          $ref: '#/components/responses/507'
     put:
       operationId: put_fact
       tags:
@@ -770,122 +1346,6 @@ paths:
           $ref: '#/components/responses/415'
         '507':
           $ref: '#/components/responses/507'
-    delete:
-      operationId: delete_fact
-      tags:
-      - Facts
-      summary: Delete fact
-      description: End the fact now, and drop values set for later. Its history stays, unless erased.
-      parameters:
-      - name: ns
-        in: path
-        required: true
-        description: The namespace's name.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - profile
-      - name: key
-        in: path
-        required: true
-        description: The entity's key.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - me
-      - name: fact
-        in: path
-        required: true
-        description: The fact's key.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - city
-      - name: erase
-        in: query
-        required: false
-        description: Delete the history too.
-        schema:
-          type: boolean
-          default: false
-      responses:
-        '204':
-          description: No Content
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
-        '507':
-          $ref: '#/components/responses/507'
-    get:
-      operationId: read_fact
-      tags:
-      - Facts
-      summary: Read fact
-      description: The value that holds now, or at another time.
-      parameters:
-      - name: ns
-        in: path
-        required: true
-        description: The namespace's name.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - profile
-      - name: key
-        in: path
-        required: true
-        description: The entity's key.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - me
-      - name: fact
-        in: path
-        required: true
-        description: The fact's key.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - city
-      - name: as_of
-        in: query
-        required: false
-        description: Read what held at this time, not now.
-        schema:
-          type: string
-          format: date-time
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Fact'
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
   /v1/namespaces/{ns}/entities/{key}/facts/{fact}/history:
     get:
       operationId: read_fact_history
@@ -956,39 +1416,6 @@ paths:
         '404':
           $ref: '#/components/responses/404'
   /v1/relations:
-    post:
-      operationId: add_relation
-      tags:
-      - Relations
-      summary: Add relation
-      description: Relate two entities. Other relations between them stay.
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/NewRelation'
-      responses:
-        '201':
-          description: Created
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Relation'
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
-        '413':
-          $ref: '#/components/responses/413'
-        '415':
-          $ref: '#/components/responses/415'
-        '507':
-          $ref: '#/components/responses/507'
     get:
       operationId: list_relations
       tags:
@@ -1057,6 +1484,39 @@ paths:
           $ref: '#/components/responses/401'
         '403':
           $ref: '#/components/responses/403'
+    post:
+      operationId: add_relation
+      tags:
+      - Relations
+      summary: Add relation
+      description: Relate two entities. Other relations between them stay.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewRelation'
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Relation'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '413':
+          $ref: '#/components/responses/413'
+        '415':
+          $ref: '#/components/responses/415'
+        '507':
+          $ref: '#/components/responses/507'
   /v1/relations/{relation_id}:
     get:
       operationId: read_relation
@@ -1362,50 +1822,6 @@ paths:
         '404':
           $ref: '#/components/responses/404'
   /v1/tokens:
-    post:
-      operationId: create_token
-      tags:
-      - Tokens
-      summary: Create token
-      description: Make a token. The reply is the only place where it is ever shown.
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              anyOf:
-              - $ref: '#/components/schemas/NewAssistantToken'
-              - $ref: '#/components/schemas/NewOwnerToken'
-              - $ref: '#/components/schemas/NewPublicToken'
-              - $ref: '#/components/schemas/NewScopedToken'
-              - $ref: '#/components/schemas/NewCollectorToken'
-              discriminator:
-                propertyName: role
-                mapping:
-                  assistant: '#/components/schemas/NewAssistantToken'
-                  owner: '#/components/schemas/NewOwnerToken'
-                  public: '#/components/schemas/NewPublicToken'
-                  scoped: '#/components/schemas/NewScopedToken'
-                  collector: '#/components/schemas/NewCollectorToken'
-      responses:
-        '201':
-          description: Created
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/IssuedToken'
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '413':
-          $ref: '#/components/responses/413'
-        '415':
-          $ref: '#/components/responses/415'
-        '507':
-          $ref: '#/components/responses/507'
     get:
       operationId: list_tokens
       tags:
@@ -1450,6 +1866,50 @@ paths:
           $ref: '#/components/responses/401'
         '403':
           $ref: '#/components/responses/403'
+    post:
+      operationId: create_token
+      tags:
+      - Tokens
+      summary: Create token
+      description: Make a token. The reply is the only place where it is ever shown.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              anyOf:
+              - $ref: '#/components/schemas/NewAssistantToken'
+              - $ref: '#/components/schemas/NewOwnerToken'
+              - $ref: '#/components/schemas/NewPublicToken'
+              - $ref: '#/components/schemas/NewScopedToken'
+              - $ref: '#/components/schemas/NewCollectorToken'
+              discriminator:
+                propertyName: role
+                mapping:
+                  assistant: '#/components/schemas/NewAssistantToken'
+                  owner: '#/components/schemas/NewOwnerToken'
+                  public: '#/components/schemas/NewPublicToken'
+                  scoped: '#/components/schemas/NewScopedToken'
+                  collector: '#/components/schemas/NewCollectorToken'
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/IssuedToken'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '413':
+          $ref: '#/components/responses/413'
+        '415':
+          $ref: '#/components/responses/415'
+        '507':
+          $ref: '#/components/responses/507'
   /v1/tokens/{token_id}:
     get:
       operationId: read_token
@@ -1652,7 +2112,7 @@ components:
           - 0.1.0
           type: string
         pending:
-          description: Jobs that are due or running.
+          description: Jobs that are due or running, and entries that await a vector.
           type: integer
         embedder:
           enum:
@@ -1660,6 +2120,18 @@ components:
           - loading
           - 'off'
           - ready
+        llm:
+          description: '`failed` while it cannot be reached.'
+          enum:
+          - failed
+          - loading
+          - 'off'
+          - ready
+        notices:
+          description: What a model is loading, or why it failed.
+          type: array
+          items:
+            type: string
         counts:
           $ref: '#/components/schemas/Counts'
         machines:
@@ -1670,6 +2142,8 @@ components:
       - version
       - pending
       - embedder
+      - llm
+      - notices
       - counts
       - machines
     Counts:
@@ -1687,12 +2161,19 @@ components:
           type: integer
         memories:
           type: integer
+        documents:
+          type: integer
+        proposals:
+          description: Those that await the owner.
+          type: integer
       required:
       - namespaces
       - entities
       - facts
       - relations
       - memories
+      - documents
+      - proposals
     MachineStatus:
       title: MachineStatus
       description: How a machine's latest collection went, and what needs attention, the worst first.
@@ -1794,6 +2275,568 @@ components:
           - ok
       required:
       - status
+    Hits:
+      title: Hits
+      description: What is relevant, the best first.
+      type: object
+      properties:
+        hits:
+          type: array
+          items:
+            $ref: '#/components/schemas/Hit'
+        method:
+          description: '`keywords` if the embedder is off, not ready, or did not answer in time.'
+          enum:
+          - hybrid
+          - keywords
+        notice:
+          description: Why vectors were not used, if they should have been.
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - hits
+      - method
+      - notice
+    Hit:
+      title: Hit
+      description: A memory, a passage of a document, or a fact.
+      type: object
+      properties:
+        id:
+          description: Of the memory or document. For a fact, `namespace/entity/key`.
+          examples:
+          - mem_0657a1
+          type: string
+        kind:
+          enum:
+          - fact
+          - memory
+          - passage
+        score:
+          description: How likely it is to be relevant.
+          type: number
+          minimum: 0
+          maximum: 1
+        text:
+          description: Of a long memory, the passage that fits best.
+          type: string
+        namespace:
+          type: string
+        at:
+          examples:
+          - '2026-06-10T09:00:00Z'
+          description: When it occurred, or else was saved. For a fact, since when it holds.
+          type: string
+          format: date-time
+        origin:
+          description: A memory's speaker, a document's title or a fact's source.
+          anyOf:
+          - type: string
+          - type: 'null'
+        is_whole:
+          description: If not, there is more to read at its `id`.
+          type: boolean
+      required:
+      - id
+      - kind
+      - score
+      - text
+      - namespace
+      - at
+      - origin
+      - is_whole
+    RecallQuery:
+      title: RecallQuery
+      description: What to look for, and where.
+      type: object
+      properties:
+        query:
+          description: Keywords, a question or a chat message.
+          examples:
+          - When do we deploy?
+          type: string
+          maxLength: 200000
+          minLength: 1
+          pattern: ^[^\x00]*$
+        namespace:
+          description: Only from this namespace.
+          anyOf:
+          - examples:
+            - kaiten
+            type: string
+            maxLength: 200
+            pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          - type: 'null'
+          default: null
+        thread_id:
+          description: Also the memories of this chat thread.
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+          - type: 'null'
+          default: null
+        kind:
+          description: Only of this kind.
+          anyOf:
+          - enum:
+            - fact
+            - memory
+            - passage
+          - type: 'null'
+          default: null
+        tag:
+          description: Only memories with this tag.
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+          - type: 'null'
+          default: null
+        since:
+          description: Only what is dated this time or later.
+          anyOf:
+          - examples:
+            - '2026-06-10T09:00:00Z'
+            type: string
+            format: date-time
+          - type: 'null'
+          default: null
+        until:
+          description: Only what is dated before this time.
+          anyOf:
+          - examples:
+            - '2026-06-10T09:00:00Z'
+            type: string
+            format: date-time
+          - type: 'null'
+          default: null
+        min_score:
+          description: 0 turns the relevance gate off.
+          type: number
+          minimum: 0
+          maximum: 1
+          default: 0.5
+        limit:
+          description: The most hits.
+          type: integer
+          minimum: 1
+          maximum: 100
+          default: 10
+      required:
+      - query
+      additionalProperties: false
+      examples:
+      - query: When do we deploy?
+    Context:
+      title: Context
+      description: A block of reference text for a model's prompt.
+      type: object
+      properties:
+        text:
+          description: Empty when nothing is relevant.
+          type: string
+        sources:
+          type: array
+          items:
+            $ref: '#/components/schemas/Source'
+        method:
+          description: '`keywords` if the embedder is off, not ready, or did not answer in time.'
+          enum:
+          - hybrid
+          - keywords
+        notice:
+          description: Why vectors were not used, if they should have been.
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - text
+      - sources
+      - method
+      - notice
+    Source:
+      title: Source
+      description: One item of a context block.
+      type: object
+      properties:
+        id:
+          type: string
+        kind:
+          enum:
+          - fact
+          - memory
+          - passage
+        score:
+          type: number
+          minimum: 0
+          maximum: 1
+        bytes:
+          description: What it takes of the block.
+          type: integer
+        is_cut:
+          description: Whether it was shortened to fit.
+          type: boolean
+      required:
+      - id
+      - kind
+      - score
+      - bytes
+      - is_cut
+    ContextQuery:
+      title: ContextQuery
+      description: What to look for, and how much room there is for it.
+      type: object
+      properties:
+        query:
+          description: Keywords, a question or a chat message.
+          examples:
+          - When do we deploy?
+          type: string
+          maxLength: 200000
+          minLength: 1
+          pattern: ^[^\x00]*$
+        namespace:
+          description: Only from this namespace.
+          anyOf:
+          - examples:
+            - kaiten
+            type: string
+            maxLength: 200
+            pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          - type: 'null'
+          default: null
+        thread_id:
+          description: Also the memories of this chat thread.
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+          - type: 'null'
+          default: null
+        kind:
+          description: Only of this kind.
+          anyOf:
+          - enum:
+            - fact
+            - memory
+            - passage
+          - type: 'null'
+          default: null
+        tag:
+          description: Only memories with this tag.
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+          - type: 'null'
+          default: null
+        since:
+          description: Only what is dated this time or later.
+          anyOf:
+          - examples:
+            - '2026-06-10T09:00:00Z'
+            type: string
+            format: date-time
+          - type: 'null'
+          default: null
+        until:
+          description: Only what is dated before this time.
+          anyOf:
+          - examples:
+            - '2026-06-10T09:00:00Z'
+            type: string
+            format: date-time
+          - type: 'null'
+          default: null
+        min_score:
+          description: 0 turns the relevance gate off.
+          type: number
+          minimum: 0
+          maximum: 1
+          default: 0.5
+        limit:
+          description: The most hits.
+          type: integer
+          minimum: 1
+          maximum: 100
+          default: 10
+        max_bytes:
+          description: The most bytes of UTF-8 in the block.
+          type: integer
+          minimum: 256
+          maximum: 1048576
+          default: 4096
+      required:
+      - query
+      additionalProperties: false
+      examples:
+      - query: When do we deploy?
+    SavedMemory:
+      title: SavedMemory
+      description: A memory that is on disk.
+      type: object
+      properties:
+        title:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        summary:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        tags:
+          type: array
+          items:
+            type: string
+          default: []
+        language:
+          examples:
+          - ja
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        timeline:
+          type: array
+          items:
+            $ref: '#/components/schemas/Event'
+          default: []
+        people:
+          type: array
+          items:
+            type: string
+          default: []
+        places:
+          type: array
+          items:
+            type: string
+          default: []
+        claims:
+          type: array
+          items:
+            $ref: '#/components/schemas/Statement'
+          default: []
+        relations:
+          type: array
+          items:
+            $ref: '#/components/schemas/Statement'
+          default: []
+        analyzer:
+          description: What made the metadata.
+          examples:
+          - builtin
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        failure:
+          description: Why the analysis failed.
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        id:
+          examples:
+          - mem_0657a1b2c3d4e5f60718ab
+          type: string
+        namespace:
+          examples:
+          - default
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+        text:
+          examples:
+          - We deploy only on Tuesdays.
+          type: string
+        status:
+          enum:
+          - analysis_failed
+          - analyzed
+          - raw_only
+        sensitivity:
+          description: Only the owner can read a `secret` memory.
+          enum:
+          - normal
+          - secret
+          - sensitive
+        created_at:
+          examples:
+          - '2026-06-10T09:00:00Z'
+          type: string
+          format: date-time
+        occurred_at:
+          anyOf:
+          - examples:
+            - '2026-06-10T09:00:00Z'
+            type: string
+            format: date-time
+          - type: 'null'
+        thread_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+        conversation_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+        speaker:
+          anyOf:
+          - type: string
+          - type: 'null'
+        external_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+        corrected:
+          description: The fields that the owner set, which no analysis changes.
+          type: array
+          items:
+            type: string
+        notice:
+          description: Says so if a context block was dropped from the text.
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+      required:
+      - id
+      - namespace
+      - text
+      - status
+      - sensitivity
+      - created_at
+      - occurred_at
+      - thread_id
+      - conversation_id
+      - speaker
+      - external_id
+      - corrected
+    Event:
+      title: Event
+      description: A date that the text mentions.
+      type: object
+      properties:
+        date:
+          description: A year, month or day, as precise as the text.
+          examples:
+          - 2026-06
+          type: string
+        text:
+          description: The sentence that mentions it.
+          type: string
+      required:
+      - date
+      - text
+    Statement:
+      title: Statement
+      description: Something that the text asserts.
+      type: object
+      properties:
+        subject:
+          type: string
+        predicate:
+          type: string
+        object:
+          type: string
+      required:
+      - subject
+      - predicate
+      - object
+    NewMemory:
+      title: NewMemory
+      description: Text to remember. It is stored as sent, less any context block that the registry issued.
+      type: object
+      properties:
+        text:
+          examples:
+          - We deploy only on Tuesdays.
+          type: string
+          maxLength: 200000
+          minLength: 1
+          pattern: ^[^\x00]*$
+        namespace:
+          examples:
+          - default
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          default: default
+        occurred_at:
+          description: When it happened or was said.
+          anyOf:
+          - examples:
+            - '2026-06-10T09:00:00Z'
+            type: string
+            format: date-time
+          - type: 'null'
+          default: null
+        thread_id:
+          description: Limits the memory to one chat thread.
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+          - type: 'null'
+          default: null
+        conversation_id:
+          description: Memories that share it are consecutive turns.
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+          - type: 'null'
+          default: null
+        speaker:
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+          - type: 'null'
+          default: null
+        external_id:
+          description: Your own id, unique in the namespace. Repeating it with the same text saves nothing new.
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+          - type: 'null'
+          default: null
+      required:
+      - text
+      additionalProperties: false
+      examples:
+      - text: We deploy only on Tuesdays.
+        namespace: default
+    MemoryPage:
+      title: MemoryPage
+      description: One page of a list.
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Memory'
+        next:
+          description: The `cursor` of the next page, or null on the last.
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - items
+      - next
     Memory:
       title: Memory
       description: Raw text, and the metadata that a worker adds to it.
@@ -1913,6 +2956,11 @@ components:
           anyOf:
           - type: string
           - type: 'null'
+        corrected:
+          description: The fields that the owner set, which no analysis changes.
+          type: array
+          items:
+            type: string
       required:
       - id
       - namespace
@@ -1925,123 +2973,7 @@ components:
       - conversation_id
       - speaker
       - external_id
-    Event:
-      title: Event
-      description: A date that the text mentions.
-      type: object
-      properties:
-        date:
-          description: A year, month or day, as precise as the text.
-          examples:
-          - 2026-06
-          type: string
-        text:
-          description: The sentence that mentions it.
-          type: string
-      required:
-      - date
-      - text
-    Statement:
-      title: Statement
-      description: Something that the text asserts.
-      type: object
-      properties:
-        subject:
-          type: string
-        predicate:
-          type: string
-        object:
-          type: string
-      required:
-      - subject
-      - predicate
-      - object
-    NewMemory:
-      title: NewMemory
-      description: Text to remember. It is stored exactly as sent.
-      type: object
-      properties:
-        text:
-          examples:
-          - We deploy only on Tuesdays.
-          type: string
-          maxLength: 200000
-          minLength: 1
-          pattern: ^[^\x00]*$
-        namespace:
-          examples:
-          - default
-          type: string
-          maxLength: 200
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          default: default
-        occurred_at:
-          description: When it happened or was said.
-          anyOf:
-          - examples:
-            - '2026-06-10T09:00:00Z'
-            type: string
-            format: date-time
-          - type: 'null'
-          default: null
-        thread_id:
-          description: Limits the memory to one chat thread.
-          anyOf:
-          - type: string
-            maxLength: 200
-            minLength: 1
-            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
-          - type: 'null'
-          default: null
-        conversation_id:
-          description: Memories that share it are consecutive turns.
-          anyOf:
-          - type: string
-            maxLength: 200
-            minLength: 1
-            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
-          - type: 'null'
-          default: null
-        speaker:
-          anyOf:
-          - type: string
-            maxLength: 200
-            minLength: 1
-            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
-          - type: 'null'
-          default: null
-        external_id:
-          description: Your own id, unique in the namespace. Repeating it with the same text saves nothing new.
-          anyOf:
-          - type: string
-            maxLength: 200
-            minLength: 1
-            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
-          - type: 'null'
-          default: null
-      required:
-      - text
-      additionalProperties: false
-      examples:
-      - text: We deploy only on Tuesdays.
-        namespace: default
-    MemoryPage:
-      title: MemoryPage
-      description: One page of a list.
-      type: object
-      properties:
-        items:
-          type: array
-          items:
-            $ref: '#/components/schemas/Memory'
-        next:
-          description: The `cursor` of the next page, or null on the last.
-          anyOf:
-          - type: string
-          - type: 'null'
-      required:
-      - items
-      - next
+      - corrected
     Memories:
       title: Memories
       description: The saved memories, in the order they were sent.
@@ -2050,7 +2982,7 @@ components:
         items:
           type: array
           items:
-            $ref: '#/components/schemas/Memory'
+            $ref: '#/components/schemas/SavedMemory'
       required:
       - items
     NewMemories:
@@ -2071,6 +3003,337 @@ components:
       examples:
       - items:
         - text: 猫が好き。
+    Correction:
+      title: Correction
+      description: Metadata that lasts through every later analysis. Null hands a field back to the analyser.
+      type: object
+      properties:
+        title:
+          examples:
+          - Deploy days
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+          - type: 'null'
+        summary:
+          anyOf:
+          - type: string
+            maxLength: 200000
+            minLength: 1
+            pattern: ^[^\x00]*$
+          - type: 'null'
+        tags:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 200
+              minLength: 1
+              pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+            maxItems: 50
+          - type: 'null'
+        people:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 200
+              minLength: 1
+              pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+            maxItems: 50
+          - type: 'null'
+        places:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 200
+              minLength: 1
+              pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+            maxItems: 50
+          - type: 'null'
+        timeline:
+          anyOf:
+          - type: array
+            items:
+              $ref: '#/components/schemas/Event'
+            maxItems: 50
+          - type: 'null'
+        sensitivity:
+          description: Only the owner can lower it.
+          enum:
+          - normal
+          - secret
+          - sensitive
+      required: []
+      additionalProperties: false
+      examples:
+      - title: Deploy days
+        sensitivity: normal
+    ProposalPage:
+      title: ProposalPage
+      description: One page of a list.
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Proposal'
+        next:
+          description: The `cursor` of the next page, or null on the last.
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - items
+      - next
+    Proposal:
+      title: Proposal
+      description: A fact that a memory suggests.
+      type: object
+      properties:
+        id:
+          examples:
+          - prop_0657a1b2c3d4e5f60718ab
+          type: string
+        memory_id:
+          description: The memory that it cites.
+          examples:
+          - mem_0657a1b2c3d4e5f60718ab
+          type: string
+        entity:
+          description: '`namespace/key`'
+          examples:
+          - profile/me
+          type: string
+          maxLength: 401
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*/[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+        fact:
+          examples:
+          - lives_in
+          type: string
+        value:
+          examples:
+          - Osaka
+        valid_from:
+          examples:
+          - '2026-06-10T09:00:00Z'
+          description: When the memory occurred, or else was saved.
+          type: string
+          format: date-time
+        status:
+          enum:
+          - accepted
+          - pending
+          - rejected
+      required:
+      - id
+      - memory_id
+      - entity
+      - fact
+      - value
+      - valid_from
+      - status
+    Acceptance:
+      title: Acceptance
+      description: What to store in place of what was proposed. An entity that does not exist is made.
+      type: object
+      properties:
+        entity:
+          anyOf:
+          - description: '`namespace/key`'
+            type: string
+            maxLength: 401
+            pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*/[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          - type: 'null'
+          default: null
+        fact:
+          anyOf:
+          - examples:
+            - kaiten
+            type: string
+            maxLength: 200
+            pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          - type: 'null'
+          default: null
+        value: {}
+      required: []
+      additionalProperties: false
+      examples:
+      - {}
+    DocumentInfoPage:
+      title: DocumentInfoPage
+      description: One page of a list.
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/DocumentInfo'
+        next:
+          description: The `cursor` of the next page, or null on the last.
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - items
+      - next
+    DocumentInfo:
+      title: DocumentInfo
+      description: A document, less its text.
+      type: object
+      properties:
+        id:
+          examples:
+          - doc_0657a1b2c3d4e5f60718ab
+          type: string
+        namespace:
+          examples:
+          - default
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+        title:
+          examples:
+          - Restoring the NAS
+          type: string
+        visibility:
+          enum:
+          - private
+          - public
+        external_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+        hash:
+          description: SHA-256 of the text in UTF-8.
+          type: string
+        created_at:
+          examples:
+          - '2026-06-10T09:00:00Z'
+          type: string
+          format: date-time
+        updated_at:
+          examples:
+          - '2026-06-10T09:00:00Z'
+          description: When its title or text last changed.
+          type: string
+          format: date-time
+      required:
+      - id
+      - namespace
+      - title
+      - visibility
+      - external_id
+      - hash
+      - created_at
+      - updated_at
+    NewDocument:
+      title: NewDocument
+      description: Text to search. It is stored exactly as sent.
+      type: object
+      properties:
+        title:
+          examples:
+          - Restoring the NAS
+          type: string
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+        text:
+          examples:
+          - Boot the rescue stick, then import the pool with zpool import tank.
+          type: string
+          maxLength: 2000000
+          minLength: 1
+          pattern: ^[^\x00]*$
+        namespace:
+          examples:
+          - default
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          default: default
+        visibility:
+          description: '`private` for a new document, and kept in an update, unless given.'
+          anyOf:
+          - enum:
+            - private
+            - public
+          - type: 'null'
+          default: null
+        external_id:
+          description: Your own id, unique in the namespace. Repeating it updates the document.
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+          - type: 'null'
+          default: null
+      required:
+      - title
+      - text
+      additionalProperties: false
+      examples:
+      - title: Restoring the NAS
+        text: Boot the rescue stick, then import the pool with zpool import tank.
+        namespace: default
+    Document:
+      title: Document
+      description: A document.
+      type: object
+      properties:
+        id:
+          examples:
+          - doc_0657a1b2c3d4e5f60718ab
+          type: string
+        namespace:
+          examples:
+          - default
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+        title:
+          examples:
+          - Restoring the NAS
+          type: string
+        visibility:
+          enum:
+          - private
+          - public
+        external_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+        hash:
+          description: SHA-256 of the text in UTF-8.
+          type: string
+        created_at:
+          examples:
+          - '2026-06-10T09:00:00Z'
+          type: string
+          format: date-time
+        updated_at:
+          examples:
+          - '2026-06-10T09:00:00Z'
+          description: When its title or text last changed.
+          type: string
+          format: date-time
+        text:
+          type: string
+      required:
+      - id
+      - namespace
+      - title
+      - visibility
+      - external_id
+      - hash
+      - created_at
+      - updated_at
+      - text
     NamespacePage:
       title: NamespacePage
       description: One page of a list.
@@ -2430,6 +3693,23 @@ components:
       - value: Osaka
         labels:
         - 住まい
+    RelationPage:
+      title: RelationPage
+      description: One page of a list.
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Relation'
+        next:
+          description: The `cursor` of the next page, or null on the last.
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - items
+      - next
     Relation:
       title: Relation
       description: A link between two entities, and the time through which it held.
@@ -2570,23 +3850,6 @@ components:
         object: machines/vault
         labels:
         - 稼働先
-    RelationPage:
-      title: RelationPage
-      description: One page of a list.
-      type: object
-      properties:
-        items:
-          type: array
-          items:
-            $ref: '#/components/schemas/Relation'
-        next:
-          description: The `cursor` of the next page, or null on the last.
-          anyOf:
-          - type: string
-          - type: 'null'
-      required:
-      - items
-      - next
     StoredSnapshot:
       title: StoredSnapshot
       description: A stored snapshot and what it changed. A machine's first snapshot changes nothing.
@@ -2912,6 +4175,67 @@ components:
       - value
       - low
       - high
+    TokenPage:
+      title: TokenPage
+      description: One page of a list.
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Token'
+        next:
+          description: The `cursor` of the next page, or null on the last.
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - items
+      - next
+    Token:
+      title: Token
+      description: What is known of a token. The token itself is not stored.
+      type: object
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+        role:
+          enum:
+          - assistant
+          - collector
+          - owner
+          - public
+          - scoped
+        namespaces:
+          type: array
+          items:
+            type: string
+        machine:
+          anyOf:
+          - type: string
+          - type: 'null'
+        created_at:
+          examples:
+          - '2026-06-10T09:00:00Z'
+          type: string
+          format: date-time
+        revoked_at:
+          anyOf:
+          - examples:
+            - '2026-06-10T09:00:00Z'
+            type: string
+            format: date-time
+          - type: 'null'
+      required:
+      - id
+      - name
+      - role
+      - namespaces
+      - machine
+      - created_at
+      - revoked_at
     IssuedToken:
       title: IssuedToken
       description: A new token.
@@ -3031,7 +4355,7 @@ components:
         name: open-webui
     NewScopedToken:
       title: NewScopedToken
-      description: Reads the entities, facts and relations of its namespaces.
+      description: Reads the entities, facts, relations and documents of its namespaces.
       type: object
       properties:
         role:
@@ -3091,67 +4415,6 @@ components:
       - role: collector
         name: open-webui
         machine: atelier
-    TokenPage:
-      title: TokenPage
-      description: One page of a list.
-      type: object
-      properties:
-        items:
-          type: array
-          items:
-            $ref: '#/components/schemas/Token'
-        next:
-          description: The `cursor` of the next page, or null on the last.
-          anyOf:
-          - type: string
-          - type: 'null'
-      required:
-      - items
-      - next
-    Token:
-      title: Token
-      description: What is known of a token. The token itself is not stored.
-      type: object
-      properties:
-        id:
-          type: string
-        name:
-          type: string
-        role:
-          enum:
-          - assistant
-          - collector
-          - owner
-          - public
-          - scoped
-        namespaces:
-          type: array
-          items:
-            type: string
-        machine:
-          anyOf:
-          - type: string
-          - type: 'null'
-        created_at:
-          examples:
-          - '2026-06-10T09:00:00Z'
-          type: string
-          format: date-time
-        revoked_at:
-          anyOf:
-          - examples:
-            - '2026-06-10T09:00:00Z'
-            type: string
-            format: date-time
-          - type: 'null'
-      required:
-      - id
-      - name
-      - role
-      - namespaces
-      - machine
-      - created_at
-      - revoked_at
     Problem:
       title: Problem
       description: Why a request failed.

@@ -1,16 +1,35 @@
 """The service's settings. docs/settings.md describes each, and a test keeps the two in step."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from collectors.errors import Failure
 from collectors.settings import LOOPBACK_NAMES, Settings
+
+Url = Annotated[str, Meta(pattern=r"^https?://[^\s/?#]+[^\s?#]*$")]
+ApiKey = Annotated[str, Meta(pattern="^[!-~]+$")]
 
 
 class Config(Settings, frozen=True, kw_only=True, forbid_unknown_fields=True):
     allowed_hosts: list[str] | str = ""
     collect: bool = True
     collect_minutes: Annotated[float, Meta(gt=0, le=525_600)] = 15
+    embedder: Literal["builtin", "none", "ollama", "openai"] = "builtin"
+    embedder_url: Url | None = None
+    embedder_model: str | None = None
+    embedder_key: ApiKey | None = None
+    embedder_timeout: Annotated[float, Meta(gt=0, le=600)] = 1
+    llm_url: Url | None = None
+    llm_model: str | None = None
+    llm_api: Literal["ollama", "openai"] = "ollama"
+    llm_key: ApiKey | None = None
+
+    def __post_init__(self) -> None:
+        if self.embedder in ("ollama", "openai") and not (self.embedder_url and self.embedder_model):
+            raise Failure(f"LKR_EMBEDDER is {self.embedder}, so LKR_EMBEDDER_URL and LKR_EMBEDDER_MODEL must be set.")
+        if bool(self.llm_url) != bool(self.llm_model):
+            raise Failure("LKR_LLM_URL and LKR_LLM_MODEL go together. Set both, or neither.")
 
     def host_names(self) -> frozenset[str]:
         """The names that the service answers to. A variable holds a list as names with commas between."""

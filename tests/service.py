@@ -49,7 +49,16 @@ class Service:
         self.url = f"http://127.0.0.1:{self.port}"
         self.log = self.home.with_name(f"{self.home.name}.log")
         self.env = {name: value for name, value in os.environ.items() if not name.startswith("LKR_")} | {"TZ": "UTC"}
-        self.set(**{"home": home, "port": self.port, "collect": "false", "machine": "atelier", **settings})
+        self.set(
+            **{
+                "home": home,
+                "port": self.port,
+                "collect": "false",
+                "embedder": "none",
+                "machine": "atelier",
+                **settings,
+            }
+        )
         self.http = httpx.Client(base_url=self.url, timeout=60, trust_env=False, verify=False)  # no TLS to set up
         self.process = None
 

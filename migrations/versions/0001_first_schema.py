@@ -1,5 +1,6 @@
 """The first schema, with the built-in namespaces and the owner's entity."""
 
+import secrets
 import time
 
 import sqlalchemy as sa
@@ -43,11 +44,13 @@ def upgrade() -> None:
         sa.Column("machine_id", sa.Integer(), nullable=True),
         sa.Column("found_by", sa.String(), nullable=True),
         sa.Column("retired_at", TIME, nullable=True),
+        sa.Column("index_due", TIME, nullable=True),
         sa.ForeignKeyConstraint(["machine_id"], ["entities.id"], name="fk_entities_machine_id", ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["namespace"], ["namespaces.name"], name="fk_entities_namespace", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id", name="pk_entities"),
         sa.UniqueConstraint("namespace", "key", name="uq_entities_namespace_key"),
     )
+    op.create_index("ix_entities_index_due", "entities", ["index_due"])
     op.create_index("ix_entities_machine_id", "entities", ["machine_id"])
     op.create_table(
         "memories",
@@ -62,6 +65,7 @@ def upgrade() -> None:
         sa.Column("speaker", sa.String(), nullable=True),
         sa.Column("external_id", sa.String(), nullable=True),
         sa.Column("analysis", sa.Text(), nullable=False),
+        sa.Column("corrections", sa.Text(), nullable=False),
         sa.Column("text", sa.String(), nullable=False),
         sa.ForeignKeyConstraint(["namespace"], ["namespaces.name"], name="fk_memories_namespace", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id", name="pk_memories"),
@@ -95,7 +99,7 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["memory_id"], ["memories.id"], name="fk_jobs_memory_id", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("memory_id", "kind", name="pk_jobs"),
     )
-    op.create_index("ix_jobs_due_at", "jobs", ["due_at"])
+    op.create_index("ix_jobs_kind_due_at", "jobs", ["kind", "due_at"])
     op.create_table(
         "machines",
         sa.Column("entity_id", sa.Integer(), nullable=False),
@@ -138,10 +142,74 @@ def upgrade() -> None:
     )
     op.create_index("ix_relations_object_id", "relations", ["object_id"])
     op.create_index("ix_relations_subject_id", "relations", ["subject_id"])
+    op.create_table(
+        "proposals",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("memory_id", sa.String(), nullable=False),
+        sa.Column("entity", sa.String(), nullable=False),
+        sa.Column("fact", sa.String(), nullable=False),
+        sa.Column("value", sa.Text(), nullable=False),
+        sa.Column("valid_from", TIME, nullable=False),
+        sa.Column("status", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(["memory_id"], ["memories.id"], name="fk_proposals_memory_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="pk_proposals"),
+    )
+    op.create_index("ix_proposals_memory_id", "proposals", ["memory_id"])
+    op.create_table(
+        "documents",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("namespace", sa.String(), nullable=False),
+        sa.Column("title", sa.String(), nullable=False),
+        sa.Column("visibility", sa.String(), nullable=False),
+        sa.Column("external_id", sa.String(), nullable=True),
+        sa.Column("hash", sa.String(), nullable=False),
+        sa.Column("created_at", TIME, nullable=False),
+        sa.Column("updated_at", TIME, nullable=False),
+        sa.Column("text", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(["namespace"], ["namespaces.name"], name="fk_documents_namespace", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="pk_documents"),
+        sa.UniqueConstraint("namespace", "external_id", name="uq_documents_namespace_external_id"),
+    )
+    op.create_table(
+        "entries",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("memory_id", sa.String(), nullable=True),
+        sa.Column("document_id", sa.String(), nullable=True),
+        sa.Column("entity_id", sa.Integer(), nullable=True),
+        sa.Column("fact", sa.String(), nullable=True),
+        sa.Column("is_whole", sa.Boolean(), nullable=False),
+        sa.Column("details", sa.LargeBinary(), nullable=False),
+        sa.Column("terms", sa.LargeBinary(), nullable=False),
+        sa.Column("heading", sa.String(), nullable=False),
+        sa.Column("text", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(["memory_id"], ["memories.id"], name="fk_entries_memory_id", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["document_id"], ["documents.id"], name="fk_entries_document_id", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["entity_id"], ["entities.id"], name="fk_entries_entity_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="pk_entries"),
+        sqlite_autoincrement=True,
+    )
+    for source in ("memory_id", "document_id", "entity_id"):
+        op.create_index(f"ix_entries_{source}", "entries", [source])
+    op.create_table(
+        "vectors",
+        sa.Column("entry_id", sa.Integer(), nullable=False),
+        sa.Column("vector", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["entry_id"], ["entries.id"], name="fk_vectors_entry_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("entry_id", name="pk_vectors"),
+    )
+    op.create_table(
+        "internals",
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("value", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name="pk_internals"),
+    )
     _add_built_ins()
 
 
 def _add_built_ins() -> None:
+    # Kept with the data, so that a restored registry still knows the context blocks that it issued.
+    key = {"name": "signing key", "value": secrets.token_bytes(32)}
+    op.bulk_insert(sa.table("internals", sa.column("name"), sa.column("value", sa.LargeBinary())), [key])
     names = [{"name": name} for name in ("default", "profile", "machines")]
     op.bulk_insert(sa.table("namespaces", sa.column("name")), names)
     me = {

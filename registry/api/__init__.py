@@ -5,11 +5,24 @@ from http import HTTPStatus
 from litestar import Response, Router, route
 from litestar.handlers import HTTPRouteHandler
 
-from registry.api import browser, entities, facts, machines, memories, namespaces, relations, service, tokens
+from registry.api import (
+    browser,
+    documents,
+    entities,
+    facts,
+    machines,
+    memories,
+    namespaces,
+    proposals,
+    recall,
+    relations,
+    service,
+    tokens,
+)
 from registry.api.call import Call
 from registry.api.problems import allowed_methods, to_problem
 
-_RESOURCES = (service, memories, namespaces, entities, facts, relations, machines, tokens)
+_RESOURCES = (service, recall, memories, proposals, documents, namespaces, entities, facts, relations, machines, tokens)
 
 
 def create_router() -> Router:

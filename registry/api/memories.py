@@ -2,13 +2,13 @@
 
 from typing import Annotated, Literal
 
-from litestar import delete, get, post
+from litestar import delete, get, patch, post
 from litestar.params import JSONBody, QueryParameter
 
 from registry.api.call import Call
 from registry.api.parameters import Cursor, Limit, key_in_path, key_in_query
-from registry.model.errors import Conflict, NotFound
-from registry.model.memory import Memories, Memory, MemoryStatus, NewMemories, NewMemory
+from registry.model.errors import Conflict, NotFound, StorageFailure
+from registry.model.memory import Correction, Memories, Memory, MemoryStatus, NewMemories, NewMemory, SavedMemory
 from registry.model.names import DEFAULT_PAGE
 from registry.model.page import Page
 
@@ -17,7 +17,7 @@ MemoryId = Annotated[str, key_in_path("The memory's id.", "mem_0657a1b2c3d4e5f60
 
 
 @post("/v1/memories", opt={"raises": [NotFound, Conflict]})
-async def save_memory(request: Call, data: JSONBody[NewMemory]) -> Memory:
+async def save_memory(request: Call, data: JSONBody[NewMemory]) -> SavedMemory:
     """Store the text at once. It is on disk before the reply, and analysis follows in the background."""
     [memory] = await request.assistant.remember(request.caller, [data])
     return memory
@@ -48,11 +48,23 @@ async def read_memory(request: Call, memory_id: MemoryId) -> Memory:
     return await request.store.memories.get(request.caller, memory_id)
 
 
+@patch(MEMORY)
+async def correct_memory(request: Call, memory_id: MemoryId, data: JSONBody[Correction]) -> Memory:
+    """Set metadata that no later analysis changes. The text itself is never rewritten."""
+    return await request.assistant.correct(request.caller, memory_id, data)
+
+
+@post(f"{MEMORY}/reanalyze", status_code=202, opt={"raises": [StorageFailure]})
+async def reanalyze_memory(request: Call, memory_id: MemoryId) -> Memory:
+    """Queue the memory to be analysed again. Corrections stay."""
+    return await request.store.memories.reanalyze(request.caller, memory_id)
+
+
 @delete(MEMORY)
 async def forget_memory(request: Call, memory_id: MemoryId) -> None:
-    """Delete the memory and its metadata."""
+    """Delete the memory with its metadata, proposals, vectors and index entries, from the disk too."""
     await request.store.memories.delete(request.caller, memory_id)
 
 
 TAG = "Memories"
-HANDLERS = [save_memory, save_memories, list_memories, read_memory, forget_memory]
+HANDLERS = [save_memory, save_memories, list_memories, read_memory, correct_memory, reanalyze_memory, forget_memory]

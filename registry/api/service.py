@@ -17,7 +17,7 @@ async def answer_question(request: Call, data: JSONBody[Question]) -> Answer:
 @get("/v1/status")
 async def read_status(request: Call) -> Status:
     """What is stored, what work is waiting, and how each machine's collectors fared."""
-    return await request.store.status(request.caller)
+    return await request.assistant.status(request.caller)
 
 
 @get("/health")

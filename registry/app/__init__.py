@@ -1,7 +1,7 @@
 """The only wiring: what is built, in what order, and what runs beside the requests."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Coroutine, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 
@@ -14,25 +14,45 @@ from registry.app.gate import Gate
 from registry.assistant import Assistant
 from registry.config import Config
 from registry.model.names import MAX_BODY_BYTES
+from registry.model.status import Condition
+from registry.providers.embedders import embedder_of
+from registry.providers.llm import LLM
+from registry.recall import Recall
 from registry.store import Store
 from registry.worker.analysis import analyze_memories
+from registry.worker.indexing import keep_embedded, keep_indexed, keep_swept
+from registry.worker.model_analysis import ModelAnalysis
 from registry.worker.schedule import collect_here, every
 
 
 def create_app(config: Config, store: Store) -> ASGIApp:
+    embedder, llm = embedder_of(config), LLM(config) if config.llm_url else None
+    recall = Recall(store, embedder, config.embedder_timeout)
+    llm_condition = Condition("ready" if llm else "off")
+
+    def loops() -> Iterator[Coroutine[None, None, None]]:
+        yield analyze_memories(store.jobs, has_model=bool(llm))
+        yield keep_indexed(store, recall)
+        yield keep_swept(store, recall.indexer.catch_up)
+        if embedder:
+            yield keep_embedded(recall.embedding)
+        if llm:
+            yield ModelAnalysis(store.jobs, llm, llm_condition).run()
+
     @asynccontextmanager
     async def background_work(_app: Litestar) -> AsyncIterator[None]:
         await store.tokens.ensure_owner()
-        await store.jobs.release_all()
+        await store.jobs.release_all(has_model=bool(llm))
         async with AsyncExitStack() as running:
-            running.callback(asyncio.create_task(analyze_memories(store.jobs)).cancel)
+            for loop in loops():
+                running.callback(asyncio.create_task(loop).cancel)
             if config.collect:
                 running.enter_context(every(config.collect_minutes * 60, partial(collect_here, config)))
             yield
 
     app = Litestar(
         [create_router()],
-        state=State({"store": store, "assistant": Assistant(store, config.machine)}),
+        state=State({"store": store, "assistant": Assistant(store, recall, llm_condition, config.machine)}),
         lifespan=[background_work],
         request_class=Call,
         request_max_body_size=MAX_BODY_BYTES,

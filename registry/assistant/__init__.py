@@ -2,25 +2,76 @@
 
 from collections.abc import Sequence
 
+import msgspec
+
 from registry.answer import Formatter
+from registry.assistant.context import Blocks
 from registry.enrich.sensitivity import sensitivity_of
 from registry.language.effort import map_politely
-from registry.model.access import Caller, Right
+from registry.language.text import fold
+from registry.model.access import ASSISTANT, OWNER, Caller, Right
 from registry.model.answer import Answer, Question
-from registry.model.memory import Memory, NewMemory
+from registry.model.errors import Invalid
+from registry.model.memory import Correction, Memory, NewMemory, SavedMemory
+from registry.model.recall import Context, ContextQuery, Hits, RecallQuery
+from registry.model.status import Condition, Status
+from registry.recall import Recall
 from registry.store import Store
+
+DROPPED = "A context block that the registry issued was dropped from the text."
 
 
 class Assistant:
-    def __init__(self, store: Store, own_machine: str) -> None:
+    def __init__(self, store: Store, recall: Recall, llm: Condition, own_machine: str) -> None:
         self._store = store
+        self._recall = recall
+        self._llm = llm
         self._formatter = Formatter(store, own_machine)
+        self._blocks = Blocks(store.signing_key)
 
-    async def remember(self, caller: Caller, items: Sequence[NewMemory]) -> list[Memory]:
+    async def remember(self, caller: Caller, items: Sequence[NewMemory]) -> list[SavedMemory]:
         """Store the texts at once. A secret is marked now, so that it is never readable while it awaits analysis."""
         caller.require(Right.USE_MEMORIES)
-        marks = await map_politely(sensitivity_of, [item.text for item in items], len)
-        return await self._store.memories.save(caller, list(zip(items, marks, strict=True)))
+        kept = [self._without_blocks(item, number if len(items) > 1 else None) for number, item in enumerate(items)]
+        marks = await map_politely(sensitivity_of, [item.text for item in kept], len)
+        saved = await self._store.memories.save(caller, list(zip(kept, marks, strict=True)))
+        for memory, sent in zip(saved, items, strict=True):
+            if memory.text != sent.text:
+                memory.notice = DROPPED
+        return saved
+
+    def _without_blocks(self, item: NewMemory, number: int | None) -> NewMemory:
+        """Or else what was recalled would be remembered again, and soon crowd out all else."""
+        if (text := self._blocks.without_issued(item.text)) == item.text:
+            return item
+        if not any(map(str.isalnum, text)):
+            which = "The text" if number is None else f"items[{number}]"
+            raise Invalid(f"{which} is only a context block that the registry issued, so nothing was saved.")
+        return msgspec.structs.replace(item, text=text)
+
+    async def correct(self, caller: Caller, memory_id: str, correction: Correction) -> Memory:
+        if correction.tags:
+            correction.tags = list(dict.fromkeys(map(fold, correction.tags)))
+        return await self._store.memories.correct(caller, memory_id, correction)
+
+    async def recall(self, caller: Caller, query: RecallQuery) -> Hits:
+        return await self._recall.search(caller, query)
+
+    async def context(self, caller: Caller, query: ContextQuery) -> Context:
+        """A block goes to a model, so even the owner's holds no secret."""
+        found = await self._recall.search(ASSISTANT if caller == OWNER else caller, query)
+        return Context(*self._blocks.issue(query.query, found.hits, query.max_bytes), found.method, found.notice)
 
     async def answer(self, caller: Caller, question: Question) -> Answer:
         return await self._formatter.answer(caller, question)
+
+    async def status(self, caller: Caller) -> Status:
+        caller.require(Right.READ_STATUS)
+        embedder = self._recall.embedding.condition
+        state = embedder.state  # read first, so that "ready" never comes with a count from before it was
+        unembedded = await self._recall.unembedded(caller)
+        status = await self._store.status(caller)
+        status.pending += unembedded
+        status.embedder, status.llm = state, self._llm.state
+        status.notices = [model.notice for model in (embedder, self._llm) if model.notice]
+        return status

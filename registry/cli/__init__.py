@@ -10,6 +10,12 @@ from collectors.terminal import one_line_errors
 COMMANDS = {
     "ask": "registry.cli.ask",
     "save": "registry.cli.save",
+    "recall": "registry.cli.recall",
+    "context": "registry.cli.recall",
+    "forget": "registry.cli.memory",
+    "memory": "registry.cli.memory",
+    "proposal": "registry.cli.proposal",
+    "document": "registry.cli.document",
     "fact": "registry.cli.fact",
     "collect": "collectors.command",
     "status": "registry.cli.status",

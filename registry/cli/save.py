@@ -41,4 +41,4 @@ def save(text: tuple[str, ...], as_json: bool, **fields: str | None) -> None:
         say_json(memory)
     else:
         secret = " It looks like a secret, so only the owner can read it." if memory["sensitivity"] == "secret" else ""
-        say(f"Saved {memory['id']}.{secret}")
+        say(f"Saved {memory['id']}.{secret} {memory['notice'] or ''}".rstrip())

@@ -1,6 +1,7 @@
 """`lkr serve`."""
 
 import errno
+import os
 import shutil
 import socket
 import sys
@@ -22,6 +23,8 @@ def serve() -> None:
     127.0.0.1 and 8557 unless set.
     """
     config = Config.load()
+    # Its matrices are small. A thread for each core would only take memory, and spin while it waits.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     with _listen(config) as listener:
         from registry.app import server  # only now, so that a taken port is reported at once
 
@@ -58,4 +61,5 @@ Try, in another terminal:
   {lkr} ask "What are my PC's specs?"
   {lkr} ask "俺のPC構成を教えて"
   {lkr} save "We deploy only on Tuesdays."
+  {lkr} recall "When do we deploy?"
 Or browse the API at {config.local_url}/docs, with the token from "{lkr} token show"."""

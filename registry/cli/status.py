@@ -26,6 +26,7 @@ def status(as_json: bool) -> None:
     say(f"Local Knowledge Registry {state['version']} at {client.url}")
     say("Stored: " + ", ".join(f"{name} {count:,}" for name, count in state["counts"].items()))
     say(f"Jobs waiting: {state['pending']:,}")
+    say("\n  ".join([f"Embedder: {state['embedder']}. LLM: {state['llm']}.", *state["notices"]]))
     for machine in state["machines"]:
         _say_machine(machine)
 

@@ -26,7 +26,7 @@ def create(name: str, role: str, namespaces: tuple[str, ...], machine: str | Non
 
     \b
       assistant  reads all but tokens and secrets, and saves memories
-      scoped     reads the entities, facts and relations of its namespaces
+      scoped     reads the entities, facts, relations and documents of its namespaces
       public     reads what is marked public
       collector  posts the snapshots of one machine
       owner      may do everything

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date, datetime, time, timedelta
 from typing import Literal
 
 from registry.language.text import any_of, word_files
+from registry.model.time import ticks
 
 Unit = Literal["day", "week", "month", "season", "year"]
 
@@ -32,6 +33,11 @@ class Period:
         """The first day after it."""
         return _shift(self.start, self.unit, 1).start if self.unit != "season" else _add_months(self.start, 3)
 
+    def ticks(self) -> tuple[int, int]:
+        """When it begins and ends in the local time zone, in microseconds since 1970."""
+        start, end = (ticks(datetime.combine(day, time()).astimezone()) for day in (self.start, self.end))
+        return start, end
+
     def __str__(self) -> str:
         """ISO 8601, as precise as the period is. A week or a season is an interval."""
         if self.unit in ("week", "season"):
@@ -45,6 +51,7 @@ class Mention:
     period: Period
     start: int
     end: int
+    ticks: tuple[int, int]
 
 
 def _add_months(day: date, count: int) -> date:
@@ -185,7 +192,8 @@ def find_dates(folded: str, today: date) -> list[Mention]:
         if match.start() >= taken:
             taken = match.end()
             try:
-                mentions.append(Mention(read(match, today), *match.span()))
+                period = read(match, today)
+                mentions.append(Mention(period, *match.span(), period.ticks()))
             except (ValueError, OverflowError):  # February 30
                 continue
     return mentions

@@ -1,5 +1,6 @@
 """Normal forms, languages and sentences."""
 
+import math
 import re
 import tomllib
 import unicodedata
@@ -22,6 +23,7 @@ _SENTENCE_END = re.compile(
     r"[。！？!?.\n](?:(?<=\n)|(?<=[。！？])[。！？]*(?![」』）])|(?<=[!?])[!?]*(?![!-~])"
     r"|(?<=\.)(?<!\b[A-Za-z]\.)(?<!\b(?:Mr|Ms|Dr|vs)\.)(?<!\bMrs\.)(?=\s))"
 )
+_PLACES_TO_CUT = [re.compile(place) for place in (r"\n(?=#+ )", r"\n\s*\n", r"[。！？]|[.!?]\s", r"\n", r"[、\s]")]
 
 
 def word_files(package: str) -> dict[Language, dict[str, Any]]:
@@ -57,6 +59,18 @@ def sentences(text: str) -> Iterator[str]:
         start = end.end()
     if rest := text[start:].strip():
         yield rest
+
+
+def passages(text: str, most_bytes: int) -> list[str]:
+    """Pieces of like size, cut at the best place there is: a heading, a paragraph, a sentence, a line or a word."""
+    pieces, start, left = [], 0, len(text.encode())
+    while left > most_bytes:
+        share = min(most_bytes, left // math.ceil(left / most_bytes) + most_bytes // 5)
+        window = text[start : start + share].encode()[:share].decode(errors="ignore")
+        ends = ([end.end() for end in place.finditer(window, len(window) // 2)] for place in _PLACES_TO_CUT)
+        pieces.append(window[: next((found[-1] for found in ends if found), len(window))])
+        start, left = start + len(pieces[-1]), left - len(pieces[-1].encode())
+    return [piece.strip() for piece in (*pieces, text[start:]) if piece.strip()]
 
 
 def shorten(text: str, limit: int) -> str:

@@ -15,10 +15,10 @@ Role = Literal["owner", "assistant", "scoped", "public", "collector"]
 class Right(Enum):
     """Something that a caller may try, in words, and the roles that may. The store decides which rows they see."""
 
-    READ = "read entities, facts and relations", ("owner", "assistant", "scoped", "public")
-    WRITE = "change namespaces, entities, facts or relations", ("owner",)
+    READ = "read entities, facts, relations and documents", ("owner", "assistant", "scoped", "public")
+    WRITE = "change namespaces, entities, facts, relations or documents", ("owner",)
     USE_MEMORIES = "read or save memories", ("owner", "assistant")
-    FORGET = "delete memories", ("owner",)
+    TEND_MEMORIES = "correct, re-analyse or delete memories", ("owner",)
     POST_SNAPSHOTS = "post snapshots", ("owner", "collector")
     READ_RECEIPTS = "read a machine's last snapshot hash", ("owner", "assistant", "collector")
     READ_STATUS = "read the service's status", ("owner", "assistant")
@@ -43,7 +43,7 @@ class Caller(Struct, frozen=True, cache_hash=True):
             raise Forbidden(f"This token is for the machine {self.machine}, not {machine}. Set LKR_MACHINE to match.")
 
 
-OWNER = Caller("owner")
+OWNER, ASSISTANT = Caller("owner"), Caller("assistant")
 
 
 class _NewToken(Struct, forbid_unknown_fields=True, tag_field="role"):
@@ -63,7 +63,7 @@ class NewPublicToken(_NewToken, tag="public"):
 
 
 class NewScopedToken(_NewToken, tag="scoped"):
-    """Reads the entities, facts and relations of its namespaces."""
+    """Reads the entities, facts, relations and documents of its namespaces."""
 
     namespaces: Annotated[list[Key], Meta(min_length=1, max_length=100)]
 

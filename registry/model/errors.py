@@ -27,3 +27,19 @@ class Conflict(RegistryError):
 
 class StorageFailure(RegistryError):
     pass
+
+
+class ModelFailure(Exception):
+    """An embedder or an LLM did not do its job. The message holds no stored text."""
+
+
+class ModelUnreachable(ModelFailure):
+    """No text would fare better until the server, or its setting, is put right."""
+
+
+class ServerFault(ModelFailure):
+    """The server failed, which may or may not be because of the text."""
+
+
+class PromptTooLong(ModelFailure):
+    pass

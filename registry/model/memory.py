@@ -2,18 +2,19 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
-from registry.model.names import DEFAULT, MAX_BATCH, Key, Line, Text
+from registry.model.names import DEFAULT, MAX_BATCH, Key, Line, Text, Words
 from registry.model.time import Timestamp
 
 MemoryStatus = Literal["raw_only", "analyzed", "analysis_failed"]
 Sensitivity = Literal["normal", "sensitive", "secret"]
 SENSITIVITIES: tuple[Sensitivity, ...] = ("normal", "sensitive", "secret")
+OWNER_SUBJECT = "me"  # the subject of a claim about the owner
 
 
 class NewMemory(Struct, forbid_unknown_fields=True):
-    """Text to remember. It is stored exactly as sent."""
+    """Text to remember. It is stored as sent, less any context block that the registry issued."""
 
     text: Annotated[Text, Meta(examples=["We deploy only on Tuesdays."])]
     namespace: Annotated[Key, Meta(examples=[DEFAULT])] = DEFAULT
@@ -76,9 +77,41 @@ class Memory(Analysis, kw_only=True):
     conversation_id: str | None
     speaker: str | None
     external_id: str | None
+    corrected: Annotated[list[str], Meta(description="The fields that the owner set, which no analysis changes.")]
+
+
+class SavedMemory(Memory, kw_only=True):
+    """A memory that is on disk."""
+
+    notice: Annotated[str | None, Meta(description="Says so if a context block was dropped from the text.")] = None
+
+
+class RawMemory(Struct, gc=False):
+    """What of a memory never changes."""
+
+    id: str
+    namespace: str
+    text: str
+    created_at: Timestamp
+    occurred_at: Timestamp | None
+    thread_id: str | None
+    conversation_id: str | None
+    speaker: str | None
+
+
+class Correction(Struct, forbid_unknown_fields=True):
+    """Metadata that lasts through every later analysis. Null hands a field back to the analyser."""
+
+    title: Annotated[Line | UnsetType | None, Meta(examples=["Deploy days"])] = UNSET
+    summary: Text | UnsetType | None = UNSET
+    tags: Words | UnsetType | None = UNSET
+    people: Words | UnsetType | None = UNSET
+    places: Words | UnsetType | None = UNSET
+    timeline: Annotated[list[Event], Meta(max_length=50)] | UnsetType | None = UNSET
+    sensitivity: Annotated[Sensitivity | UnsetType, Meta(description="Only the owner can lower it.")] = UNSET
 
 
 class Memories(Struct):
     """The saved memories, in the order they were sent."""
 
-    items: list[Memory]
+    items: list[SavedMemory]

@@ -9,10 +9,12 @@ from collectors.names import END, KEY, KEY_PATTERN, LINE_PATTERN, Key, Line, Sho
 
 MAX_BODY_BYTES = 16 * 2**20
 MAX_TEXT_CHARACTERS = 200_000
+MAX_DOCUMENT_CHARACTERS = 2_000_000
 MAX_VALUE_BYTES = 64 * 2**10
 MAX_VALUE_DEPTH = 32
 MAX_FACTS_PER_ENTITY = 5000
 MAX_BATCH = 1000
+MAX_HITS = 100
 MAX_PAGE = 1000
 DEFAULT_PAGE = 100
 
@@ -31,6 +33,7 @@ PATTERNS_IN_WORDS = {
 
 Reference = Annotated[str, Meta(pattern=REFERENCE_PATTERN, max_length=401, description="`namespace/key`")]
 Text = Annotated[str, Meta(pattern=TEXT_PATTERN, min_length=1, max_length=MAX_TEXT_CHARACTERS)]
+LongText = Annotated[str, Meta(pattern=TEXT_PATTERN, min_length=1, max_length=MAX_DOCUMENT_CHARACTERS)]
 Words = Annotated[list[Line], Meta(max_length=50)]
 Visibility = Literal["private", "public"]
 Language = Literal["ja", "en"]

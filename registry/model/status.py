@@ -6,6 +6,15 @@ from msgspec import Meta, Struct
 
 from registry.model.machine import MachineStatus
 
+ModelState = Literal["ready", "loading", "off", "failed"]
+
+
+class Condition(Struct):
+    """How a model is doing."""
+
+    state: ModelState
+    notice: str | None = None
+
 
 class Health(Struct):
     """The service is up."""
@@ -21,13 +30,17 @@ class Counts(Struct):
     facts: int
     relations: int
     memories: int
+    documents: int
+    proposals: Annotated[int, Meta(description="Those that await the owner.")]
 
 
 class Status(Struct):
     """The state of the service and of its background work."""
 
     version: Annotated[str, Meta(examples=["0.1.0"])]
-    pending: Annotated[int, Meta(description="Jobs that are due or running.")]
-    embedder: Literal["ready", "loading", "off", "failed"]
+    pending: Annotated[int, Meta(description="Jobs that are due or running, and entries that await a vector.")]
+    embedder: ModelState
+    llm: Annotated[ModelState, Meta(description="`failed` while it cannot be reached.")]
+    notices: Annotated[list[str], Meta(description="What a model is loading, or why it failed.")]
     counts: Counts
     machines: list[MachineStatus]

@@ -24,6 +24,10 @@ def utc(moment: datetime) -> datetime:
     return min(max(moment, EARLIEST), LATEST).astimezone(UTC)
 
 
+def ticks(moment: datetime) -> int:
+    return (moment - EPOCH) // TICK
+
+
 def time_cursor(moment: datetime) -> str:
     return moment.isoformat().replace("+00:00", "Z")  # a plus sign would need escaping in a query
 
@@ -38,5 +42,5 @@ class IdMaker:
 
     def __call__(self) -> str:
         with self._lock:
-            self._last = max(self._last + 1, (now() - EPOCH) // TICK)
+            self._last = max(self._last + 1, ticks(now()))
             return f"{self._prefix}_{self._last:014x}{secrets.token_hex(4)}"

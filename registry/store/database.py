@@ -19,6 +19,7 @@ from collectors.errors import Failure
 from registry.model.errors import StorageFailure
 from registry.model.time import now
 from registry.store import dialect
+from registry.store.internals import read_internal, write_internal
 from registry.store.migrate import migrate
 
 T = TypeVar("T")
@@ -27,6 +28,7 @@ Item = TypeVar("Item")
 GROUP_SIZE = 256
 READER_THREADS = 4
 CACHED_READS = 2048
+SWEEP = "sweep is due"
 
 
 @dataclass
@@ -35,6 +37,7 @@ class _Write:
     item: Any
     done: "asyncio.Future[Any]"
     stales_cache: bool
+    afterwards: Callable[[Connection], object] | None = None  # run after the commit, outside any transaction
     result: Any = None
     error: BaseException | None = None
 
@@ -48,12 +51,17 @@ class Database:
         try:
             with self._writing.connect() as connection:
                 migrate(connection)
+                with dialect.transaction(connection, writes=False):
+                    self.signing_key = read_internal(connection, "signing key") or b""
         except (DatabaseError, Failure) as error:
             self._writing.dispose()
             raise Failure(f"Cannot open {file}: {getattr(error, 'orig', error)}") from None
         self._nearby = self._reading.connect()
         self._readers = ThreadPoolExecutor(READER_THREADS, "reader")
         self._cache: dict[Hashable, tuple[Any, datetime | None]] = {}
+        self.version = 0  # moves when the cache is dropped
+        self.changed = asyncio.Event()
+        self.erased = asyncio.Event()
         self._waiting: list[_Write] = []
         self._is_committing = False
         self._groups: queue.SimpleQueue[list[_Write]] = queue.SimpleQueue()
@@ -76,12 +84,36 @@ class Database:
         self, change: Callable[[Connection, list[Item]], list[T]], item: Item, *, stales_cache: bool = True
     ) -> T:
         """`write`, for a change that takes many items in one call: this one, and those that queue up beside it."""
-        loop = asyncio.get_running_loop()
-        done: asyncio.Future[T] = loop.create_future()
-        self._waiting.append(_Write(change, item, done, stales_cache))
+        result: T = await self._queue(_Write(change, item, asyncio.Future(), stales_cache))
+        return result
+
+    async def erase(self, change: Callable[[Connection], None]) -> None:
+        """`write`, for a deletion that must leave the disk too. `sweep` removes the last traces."""
+
+        def noted(connection: Connection, _: list[None]) -> list[None]:
+            change(connection)
+            write_internal(connection, SWEEP, b"")
+            return [None]
+
+        await self._queue(_Write(noted, None, asyncio.Future(), True, dialect.empty_log))
+        self.erased.set()
+
+    async def sweep(self) -> None:
+        """Rewrite the database, if anything was erased since the last time. Other writes wait meanwhile."""
+
+        def rewrite(connection: Connection) -> None:
+            dialect.rewrite(connection)
+            with dialect.transaction(connection, writes=True):
+                write_internal(connection, SWEEP, None)
+
+        if await self.read(lambda connection: read_internal(connection, SWEEP)) is not None:
+            await self._queue(_Write(lambda _connection, items: items, None, asyncio.Future(), False, rewrite))
+
+    def _queue(self, write: _Write) -> "asyncio.Future[Any]":
+        self._waiting.append(write)
         if len(self._waiting) == 1 and not self._is_committing:
-            loop.call_soon(self._start_commit)  # after the other requests that have already arrived
-        return await done
+            write.done.get_loop().call_soon(self._start_commit)  # after the other requests that have already arrived
+        return write.done
 
     async def read(self, query: Callable[[Connection], T]) -> T:
         """Run a query of any size, in a thread."""
@@ -125,6 +157,8 @@ class Database:
         self._start_commit()
         if any(write.stales_cache for write in group):
             self._cache = {}
+            self.version += 1
+            self.changed.set()
         for write in group:
             if write.done.cancelled():
                 continue
@@ -140,10 +174,21 @@ def _commit(connection: Connection, group: list[_Write]) -> None:
             for _, alike in groupby(group, lambda write: write.change):
                 _apply(connection, list(alike))
     except Exception as error:  # noqa: BLE001 - every caller must hear, and the writer must live
-        cause = getattr(error, "orig", error)
-        reason = cause if isinstance(cause, dialect.DriverError) else type(cause).__name__
         for write in group:
-            write.error = StorageFailure(f"Nothing was stored, because the database could not be written: {reason}.")
+            write.error = StorageFailure(
+                f"Nothing was stored, because the database could not be written: {_why(error)}."
+            )
+    for write in group:
+        try:
+            if write.afterwards and not write.error:
+                write.afterwards(connection)
+        except Exception as error:  # noqa: BLE001 - likewise
+            write.error = StorageFailure(f"What was deleted is still in the database's files: {_why(error)}.")
+
+
+def _why(error: Exception) -> object:
+    cause = getattr(error, "orig", error)
+    return cause if isinstance(cause, dialect.DriverError) else type(cause).__name__
 
 
 def _apply(connection: Connection, writes: list[_Write]) -> None:

@@ -62,6 +62,23 @@ def savepoint(connection: Connection) -> Iterator[None]:
             driver.execute("RELEASE write")
 
 
+def empty_log(connection: Connection) -> bool:
+    """The log holds old copies of pages, deleted text and all. False if a long read kept it from being emptied."""
+    return not _driver(connection).execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+
+
+def rewrite(connection: Connection) -> None:
+    """`secure_delete` zeroes a row where it lies, but not the stray copies that moving it between pages has left."""
+    driver = _driver(connection)
+    driver.execute("PRAGMA temp_store = FILE")  # or else the whole database would pass through memory
+    try:
+        driver.execute("VACUUM")
+    finally:
+        driver.execute("PRAGMA temp_store = MEMORY")
+    if not empty_log(connection):
+        raise sqlite3.OperationalError("another program is reading the database")
+
+
 def in_transaction(connection: Connection) -> bool:
     return _driver(connection).in_transaction
 

@@ -11,12 +11,14 @@ from registry.model.errors import Conflict, NotFound
 from registry.model.knowledge import Entity, EntityWithFacts, Fact, NewEntity
 from registry.model.names import OWNER_ENTITY
 from registry.model.page import Page, page_of
-from registry.model.time import now, utc
+from registry.model.time import EPOCH, now, utc
 from registry.store.database import Database
 from registry.store.namespaces import find_namespace
 from registry.store.records import Query, columns_of, given, record
 from registry.store.tables import entities, facts
 from registry.store.visibility import visible_entities, visible_facts
+
+STALE = {"index_due": EPOCH}  # set with every change to an entity or its facts
 
 
 @lru_cache(256)
@@ -43,7 +45,7 @@ def find_entity(connection: Connection, caller: Caller, namespace: str, key: str
 
 
 def add_entity(connection: Connection, namespace: str, key: str, **columns: Any) -> RowMapping:
-    values = {"name": key, "aliases": [], "visibility": "private", "written_at": now(), **columns}
+    values = {"name": key, "aliases": [], "visibility": "private", "written_at": now(), **STALE, **columns}
     statement = entities.insert().values(namespace=namespace, key=key, **values).returning(entities)
     return connection.execute(statement).mappings().one()
 
@@ -77,7 +79,7 @@ class Entities:
             find_namespace(connection, caller, namespace)
             if (entity := stored_entity(connection, caller, namespace, key)) is None:
                 return record(Entity, add_entity(connection, namespace, key, **values))
-            connection.execute(entities.update().where(entities.c.id == entity["id"]).values(values))
+            connection.execute(entities.update().where(entities.c.id == entity["id"]).values(values | STALE))
             return record(Entity, {**entity, **values})
 
         return await self._database.write(change)
@@ -120,4 +122,4 @@ class Entities:
             entity = find_entity(connection, caller, namespace, key)
             connection.execute(entities.delete().where(entities.c.id == entity["id"]))
 
-        await self._database.write(change)
+        await self._database.erase(change)

@@ -14,7 +14,7 @@ from registry.model.names import MAX_FACTS_PER_ENTITY
 from registry.model.page import Page, page_of
 from registry.model.time import LATEST, TICK, now, time_cursor, utc
 from registry.store.database import Database
-from registry.store.entities import find_entity, present_of
+from registry.store.entities import STALE, find_entity, present_of
 from registry.store.history import Details, History, holds_at
 from registry.store.records import columns_of, given, record
 from registry.store.tables import entities, facts, readings
@@ -36,7 +36,7 @@ _OF_KEY = select(facts).where(facts.c.entity_id == bindparam("id"), facts.c.key 
 _UP_TO = _OF_KEY.where(facts.c.valid_from <= bindparam("moment")).order_by(facts.c.valid_from.desc()).limit(2)
 _AFTER = _OF_KEY.where(facts.c.valid_from > bindparam("moment")).order_by(facts.c.valid_from).limit(1)
 _COUNT = select(func.count()).where(facts.c.entity_id == bindparam("id"), facts.c.valid_to.is_(None))
-_TOUCH = entities.update().where(entities.c.id == bindparam("entity")).values(written_at=bindparam("moment"))
+_TOUCH = entities.update().where(entities.c.id == bindparam("entity")).values(written_at=bindparam("moment"), **STALE)
 
 
 def fact_row(entity_id: int, key: str, value: Any, source: str, before: Details | None) -> dict[str, Any]:
@@ -72,33 +72,34 @@ def _missing(entity: RowMapping, fact: str) -> NotFound:
     return NotFound(f"{entity['namespace']}/{entity['key']} has no fact {fact}.")
 
 
+def put_fact(connection: Connection, entity: RowMapping, fact: str, new: NewFact) -> Fact:
+    present = _advance(connection, entity)
+    moment = utc(new.valid_from) if new.valid_from else present
+    spans = _spans_around(connection, entity, fact, moment)
+    edit = FACT_HISTORY.edit(connection, moment, spans)
+    held = edit.held().get((entity["id"], fact))
+    if held is None:
+        check_room(entity, connection.execute(_COUNT, {"id": entity["id"]}).scalar_one() + 1)
+    row = fact_row(entity["id"], fact, new.value, new.source or "owner", {**spans[0]} if spans else None)
+    repeated = held and _canonical(held["value"]) == _canonical(new.value)
+    row["unit"] = new.unit or (held["unit"] if held and repeated else None)
+    stored = edit.affirm(row, given(labels=new.labels, visibility=new.visibility))
+    edit.save()
+    if new.visibility == "private":
+        shown = and_(_of_key(entity, fact), facts.c.visibility == "public")
+        connection.execute(facts.update().where(shown).values(visibility="private"))
+    return record(Fact, stored)
+
+
 class Facts:
     def __init__(self, database: Database) -> None:
         self._database = database
 
     async def put(self, caller: Caller, namespace: str, key: str, fact: str, new: NewFact) -> Fact:
         caller.require(Right.WRITE)
-
-        def change(connection: Connection) -> Fact:
-            entity = find_entity(connection, caller, namespace, key)
-            present = _advance(connection, entity)
-            moment = utc(new.valid_from) if new.valid_from else present
-            spans = _spans_around(connection, entity, fact, moment)
-            edit = FACT_HISTORY.edit(connection, moment, spans)
-            held = edit.held().get((entity["id"], fact))
-            if held is None:
-                check_room(entity, connection.execute(_COUNT, {"id": entity["id"]}).scalar_one() + 1)
-            row = fact_row(entity["id"], fact, new.value, new.source or "owner", {**spans[0]} if spans else None)
-            repeated = held and _canonical(held["value"]) == _canonical(new.value)
-            row["unit"] = new.unit or (held["unit"] if held and repeated else None)
-            stored = edit.affirm(row, given(labels=new.labels, visibility=new.visibility))
-            edit.save()
-            if new.visibility == "private":
-                shown = and_(_of_key(entity, fact), facts.c.visibility == "public")
-                connection.execute(facts.update().where(shown).values(visibility="private"))
-            return record(Fact, stored)
-
-        return await self._database.write(change)
+        return await self._database.write(
+            lambda connection: put_fact(connection, find_entity(connection, caller, namespace, key), fact, new)
+        )
 
     async def get(self, caller: Caller, namespace: str, key: str, fact: str, as_of: datetime | None) -> Fact:
         caller.require(Right.READ)
@@ -152,4 +153,4 @@ class Facts:
             edit.retract((entity["id"], fact))
             edit.save()
 
-        await self._database.write(change)
+        await (self._database.erase if erase else self._database.write)(change)

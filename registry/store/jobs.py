@@ -5,20 +5,21 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Literal
+from typing import Literal, get_args
 
 from sqlalchemy import Connection, bindparam, func, select
 
-from registry.model.memory import Analysis
+from registry.model.memory import SENSITIVITIES, Analysis, MemoryStatus, Sensitivity
 from registry.model.time import now
 from registry.store.database import Database
+from registry.store.proposals import propose
 from registry.store.tables import jobs, memories
 
-JobKind = Literal["analyze"]
+JobKind = Literal["analyze", "ask_model"]  # the built-in analyser, and then the LLM if there is one
 
 LEASE = timedelta(minutes=2)
 FIRST_RETRY = timedelta(seconds=1)
-LONGEST_RETRY = timedelta(minutes=10)
+LONGEST_RETRY = timedelta(minutes=2)
 
 _ENQUEUE = jobs.insert()
 _HELD = (jobs.c.memory_id == bindparam("job"), jobs.c.kind == bindparam("job_kind"))
@@ -32,6 +33,8 @@ class Job:
     memory_id: str
     text: str
     said_at: datetime
+    speaker: str | None
+    sensitivity: Sensitivity
     attempts: int  # this one included
     lease: str
 
@@ -47,17 +50,39 @@ def _still_held(connection: Connection, claimed: Sequence[Job]) -> set[str]:
     return set(connection.scalars(select(jobs.c.memory_id).where(*ours)))
 
 
+def _record(connection: Connection, results: Sequence[tuple[Job, Analysis]], unfinished: set[str]) -> None:
+    def status(job: Job, result: Analysis) -> MemoryStatus:
+        return "raw_only" if job.memory_id in unfinished else "analysis_failed" if result.failure else "analyzed"
+
+    if rows := [
+        {"memory": job.memory_id, "analysis": result, "status": status(job, result)} for job, result in results
+    ]:
+        connection.execute(_RECORD, rows)
+        connection.execute(jobs.delete().where(jobs.c.memory_id.in_([row["memory"] for row in rows])))
+
+
+def backoff(failures: int) -> timedelta:
+    return min(FIRST_RETRY * (1 << min(failures - 1, 20)), LONGEST_RETRY)
+
+
 class Jobs:
     """The worker acts for the service itself, so nothing here takes a caller."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self.added = asyncio.Event()
+        self.added: dict[JobKind, asyncio.Event] = {kind: asyncio.Event() for kind in get_args(JobKind)}
 
-    async def release_all(self) -> None:
-        """At start, every lease is that of a process that died."""
-        release = jobs.update().where(jobs.c.lease.is_not(None)).values(lease=None, due_at=now())
-        await self._database.write(lambda connection: connection.execute(release).close(), stales_cache=False)
+    async def release_all(self, *, has_model: bool) -> None:
+        """At start, every lease is that of a process that died. With no LLM, the built-in analysis is the last word."""
+
+        def change(connection: Connection) -> None:
+            connection.execute(jobs.update().where(jobs.c.lease.is_not(None)).values(lease=None, due_at=now()))
+            if not has_model:
+                waiting = memories.c.id.in_(select(jobs.c.memory_id).where(jobs.c.kind == "ask_model"))
+                connection.execute(memories.update().where(waiting).values(status="analyzed"))
+                connection.execute(jobs.delete().where(jobs.c.kind == "ask_model"))
+
+        await self._database.write(change, stales_cache=False)
 
     async def next_due(self, kind: JobKind) -> datetime | None:
         soonest = select(func.min(jobs.c.due_at)).where(jobs.c.kind == kind)
@@ -72,16 +97,23 @@ class Jobs:
         def change(connection: Connection) -> list[Job]:
             moment, characters, claimed = now(), 0, []
             due = (
-                select(jobs.c.memory_id, memories.c.text, said_at, jobs.c.attempts + 1)
+                select(
+                    jobs.c.memory_id,
+                    memories.c.text,
+                    said_at,
+                    memories.c.speaker,
+                    memories.c.sensitivity,
+                    jobs.c.attempts + 1,
+                )
                 .join_from(jobs, memories)
                 .where(jobs.c.kind == kind, jobs.c.due_at <= moment)
                 .order_by(jobs.c.due_at)
                 .limit(most_jobs)
             )
             with connection.execute(due) as rows:
-                for memory_id, text, said, attempts in rows:
-                    claimed.append(Job(kind, memory_id, text, said, attempts, lease))
-                    if (characters := characters + len(text)) >= most_characters:
+                for row in rows:
+                    claimed.append(Job(kind, *row, lease))
+                    if (characters := characters + len(row.text)) >= most_characters:
                         break
             taken = jobs.update().where(jobs.c.kind == kind, jobs.c.memory_id.in_([job.memory_id for job in claimed]))
             connection.execute(taken.values(lease=lease, due_at=moment + LEASE, attempts=jobs.c.attempts + 1))
@@ -89,30 +121,61 @@ class Jobs:
 
         return await self._database.write(change, stales_cache=False)
 
-    async def finish_analyses(self, results: Sequence[tuple[Job, Analysis]]) -> None:
+    async def finish_analyses(self, results: Sequence[tuple[Job, Analysis]], *, has_model: bool = False) -> None:
+        """With an LLM, the memories keep this metadata but stay `raw_only` until it has had its turn."""
+
         def change(connection: Connection) -> None:
             held = _still_held(connection, [job for job, _ in results])
-            rows = [
-                {
-                    "memory": job.memory_id,
-                    "analysis": result,
-                    "status": "analysis_failed" if result.failure else "analyzed",
-                }
-                for job, result in results
-                if job.memory_id in held
-            ]
-            if rows:
-                connection.execute(_RECORD, rows)
-                connection.execute(jobs.delete().where(jobs.c.kind == "analyze", jobs.c.memory_id.in_(held)))
+            done = [(job, result) for job, result in results if job.memory_id in held]
+            onward = {job.memory_id for job, result in done if has_model and not result.failure}
+            _record(connection, done, onward)
+            if onward:
+                enqueue(connection, "ask_model", sorted(onward))
 
         await self._database.write(change, stales_cache=False)
+        self.added["ask_model"].set()
+
+    async def finish_with_model(self, job: Job, result: Analysis, sensitivity: Sensitivity) -> None:
+        """A model may raise the sensitivity, unless the owner has set it. It never lowers it."""
+        of_memory = memories.c.id == job.memory_id
+        lower = memories.c.sensitivity.in_(SENSITIVITIES[: SENSITIVITIES.index(sensitivity)])
+
+        def change(connection: Connection) -> None:
+            if _still_held(connection, [job]):
+                _record(connection, [(job, result)], set())
+                if not result.failure:
+                    propose(connection, job.memory_id, job.said_at, result.claims)
+                if (
+                    "sensitivity"
+                    not in connection.execute(select(memories.c.corrections).where(of_memory)).scalar_one()
+                ):
+                    connection.execute(memories.update().where(of_memory, lower).values(sensitivity=sensitivity))
+
+        await self._database.write(change, stales_cache=sensitivity == "secret")
+
+    async def postpone_all(self, job: Job, wait: timedelta) -> None:
+        """Nothing of this kind can be done for now. That does not count as an attempt."""
+        of_kind = jobs.update().where(jobs.c.kind == job.kind)
+
+        def change(connection: Connection) -> None:
+            connection.execute(of_kind.where(jobs.c.lease == job.lease).values(lease=None, attempts=job.attempts - 1))
+            connection.execute(of_kind.values(due_at=now() + wait))
+
+        await self._database.write(change, stales_cache=False)
+
+    async def hasten_all(self, kind: JobKind) -> None:
+        """Make due what was postponed."""
+        postponed = jobs.update().where(jobs.c.kind == kind, jobs.c.lease.is_(None), jobs.c.attempts == 0)
+        await self._database.write(
+            lambda connection: connection.execute(postponed.values(due_at=now())).close(), stales_cache=False
+        )
 
     async def retry_later(self, failed: Sequence[Job]) -> None:
         def change(connection: Connection) -> None:
             held = _still_held(connection, failed)
             for job in failed:
                 if job.memory_id in held:
-                    wait = min(FIRST_RETRY * 2 ** min(job.attempts - 1, 20), LONGEST_RETRY)
+                    wait = backoff(job.attempts)
                     row = {"job": job.memory_id, "job_kind": job.kind, "lease": None, "due_at": now() + wait}
                     connection.execute(_RESCHEDULE, row)
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 from sqlalchemy import Connection, RowMapping, bindparam, select
@@ -11,17 +11,19 @@ from sqlalchemy.exc import IntegrityError
 
 from registry.model.access import OWNER, Caller, Right
 from registry.model.errors import Conflict, NotFound
-from registry.model.memory import Memory, MemoryStatus, NewMemory, Sensitivity
+from registry.model.memory import Correction, Memory, MemoryStatus, NewMemory, SavedMemory, Sensitivity
 from registry.model.page import Page, page_of
 from registry.model.time import IdMaker, now, utc
 from registry.store.database import Database
+from registry.store.entries import Entries
 from registry.store.jobs import Jobs, enqueue
 from registry.store.namespaces import find_namespace
 from registry.store.records import Query, given
-from registry.store.tables import memories
+from registry.store.tables import jobs, memories
 from registry.store.visibility import visible_memories
 
 Row = dict[str, Any]
+M = TypeVar("M", bound=Memory)
 
 _new_id = IdMaker("mem")
 _INSERT = memories.insert()
@@ -35,8 +37,14 @@ def _by_id(caller: Caller) -> Query:
     return select(memories).where(memories.c.id == bindparam("id"), visible_memories(caller))
 
 
-def _memory(row: RowMapping | Row) -> Memory:
-    return msgspec.convert({**row["analysis"], **row}, Memory)
+def _memory(row: RowMapping | Row, kind: type[M]) -> M:
+    return msgspec.convert({**row["analysis"], **row, **row["corrections"], "corrected": [*row["corrections"]]}, kind)
+
+
+def _find(connection: Connection, caller: Caller, memory_id: str) -> RowMapping:
+    if (row := connection.execute(_by_id(caller), {"id": memory_id}).mappings().first()) is None:
+        raise NotFound(f"There is no memory {memory_id}.")
+    return row
 
 
 def _row(new: NewMemory, sensitivity: Sensitivity) -> Row:
@@ -47,6 +55,7 @@ def _row(new: NewMemory, sensitivity: Sensitivity) -> Row:
         "created_at": now(),
         "occurred_at": new.occurred_at and utc(new.occurred_at),
         "analysis": {},
+        "corrections": {},
     }
 
 
@@ -79,35 +88,29 @@ def _insert(connection: Connection, rows: list[Row]) -> None:
     enqueue(connection, "analyze", [row["id"] for row in rows])
 
 
-def _missing(memory_id: str) -> NotFound:
-    return NotFound(f"There is no memory {memory_id}.")
-
-
 class Memories:
-    def __init__(self, database: Database, jobs: Jobs) -> None:
+    def __init__(self, database: Database, queue: Jobs, index: Entries) -> None:
         self._database = database
-        self._jobs = jobs
+        self._jobs = queue
+        self._index = index
 
-    async def save(self, caller: Caller, items: Sequence[tuple[NewMemory, Sensitivity]]) -> list[Memory]:
+    async def save(self, caller: Caller, items: Sequence[tuple[NewMemory, Sensitivity]]) -> list[SavedMemory]:
         """Store all or none."""
         caller.require(Right.USE_MEMORIES)
         rows = [_row(new, sensitivity) for new, sensitivity in items]
         stored = await self._database.write_with_others(_save, rows, stales_cache=False)
-        self._jobs.added.set()
+        self._jobs.added["analyze"].set()
+        self._index.expect_memories([row["id"] for row in stored])
         # A caller who repeats a secret knows its text, but may not read what was stored with it.
-        return [
-            _memory(first if first["sensitivity"] != "secret" or caller.role == "owner" else row | {"id": first["id"]})
+        shown = (
+            first if first["sensitivity"] != "secret" or caller.role == "owner" else row | {"id": first["id"]}
             for row, first in zip(rows, stored, strict=True)
-        ]
+        )
+        return [_memory(row, SavedMemory) for row in shown]
 
     async def get(self, caller: Caller, memory_id: str) -> Memory:
         caller.require(Right.USE_MEMORIES)
-        row = await self._database.look_up(
-            lambda connection: connection.execute(_by_id(caller), {"id": memory_id}).mappings().first()
-        )
-        if row is None:
-            raise _missing(memory_id)
-        return _memory(row)
+        return _memory(await self._database.look_up(lambda connection: _find(connection, caller, memory_id)), Memory)
 
     async def page(
         self, caller: Caller, limit: int, cursor: str | None, *, namespace: str | None, status: MemoryStatus | None
@@ -118,15 +121,42 @@ class Memories:
             query = query.where(memories.c.id < cursor)
         query = query.order_by(memories.c.id.desc()).limit(limit + 1)
         found = await self._database.read(
-            lambda connection: [_memory(row) for row in connection.execute(query).mappings()]
+            lambda connection: [_memory(row, Memory) for row in connection.execute(query).mappings()]
         )
         return page_of(found, limit, lambda memory: memory.id)
 
+    async def correct(self, caller: Caller, memory_id: str, correction: Correction) -> Memory:
+        caller.require(Right.TEND_MEMORIES)
+
+        def change(connection: Connection) -> Memory:
+            row = _find(connection, caller, memory_id)
+            corrections = given(**row["corrections"] | msgspec.to_builtins(correction))
+            values = {"corrections": corrections, "sensitivity": corrections.get("sensitivity", row["sensitivity"])}
+            connection.execute(memories.update().where(memories.c.id == memory_id).values(values))
+            return _memory({**row, **values}, Memory)
+
+        return await self._database.write(change)
+
+    async def reanalyze(self, caller: Caller, memory_id: str) -> Memory:
+        """Its metadata stays until there is new. An analysis that is under way is discarded."""
+        caller.require(Right.TEND_MEMORIES)
+
+        def change(connection: Connection) -> Memory:
+            row = _find(connection, caller, memory_id)
+            connection.execute(memories.update().where(memories.c.id == memory_id).values(status="raw_only"))
+            connection.execute(jobs.delete().where(jobs.c.memory_id == memory_id))
+            enqueue(connection, "analyze", [memory_id])
+            return _memory({**row, "status": "raw_only"}, Memory)
+
+        memory = await self._database.write(change, stales_cache=False)
+        self._jobs.added["analyze"].set()
+        return memory
+
     async def delete(self, caller: Caller, memory_id: str) -> None:
-        caller.require(Right.FORGET)
+        caller.require(Right.TEND_MEMORIES)
 
         def change(connection: Connection) -> None:
-            if not connection.execute(memories.delete().where(memories.c.id == memory_id)).rowcount:
-                raise _missing(memory_id)
+            _find(connection, caller, memory_id)
+            connection.execute(memories.delete().where(memories.c.id == memory_id))
 
-        await self._database.write(change, stales_cache=False)
+        await self._database.erase(change)

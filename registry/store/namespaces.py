@@ -55,4 +55,4 @@ class Namespaces:
             find_namespace(connection, caller, name)
             connection.execute(namespaces.delete().where(namespaces.c.name == name))
 
-        await self._database.write(change)
+        await self._database.erase(change)

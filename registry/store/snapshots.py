@@ -12,7 +12,7 @@ from registry.model.errors import Conflict
 from registry.model.machine import COLLECTED, HAS_COMPONENT, MACHINE_TYPE
 from registry.model.names import MACHINES
 from registry.model.readings import GAUGES, MEASURED, Number
-from registry.store.entities import add_entity, stored_entity
+from registry.store.entities import STALE, add_entity, stored_entity
 from registry.store.facts import FACT_HISTORY, check_room, fact_row
 from registry.store.history import Details, Edit
 from registry.store.readings import record_readings
@@ -41,7 +41,8 @@ def apply_snapshot(connection: Connection, machine: RowMapping, snapshot: Snapsh
         if entity["entity_type"] in (covers.get(entity["found_by"], ()) if entity["found_by"] else covered)
     ]
 
-    edit = _FactEdit(connection, moment, [machine, *(entity for entity, _ in present), *gone])
+    subjects = [machine, *(entity for entity, _ in present), *gone]
+    edit = _FactEdit(connection, moment, subjects)
     edit.describe(machine, snapshot.facts, covered)
     for entity, part in present:
         kind = f"{part.entity_type}."
@@ -49,6 +50,7 @@ def apply_snapshot(connection: Connection, machine: RowMapping, snapshot: Snapsh
     for entity in gone:
         edit.describe(entity, {}, [""])
     edit.save()
+    connection.execute(entities.update().where(entities.c.id.in_([entity["id"] for entity in subjects])).values(STALE))
     record_readings(connection, moment, edit.measured, newest)
 
     _link(connection, machine, moment, [entity for entity, _ in present], gone)

@@ -11,8 +11,14 @@ from registry.store.history import holds_at
 from registry.store.machines import machine_statuses
 from registry.store.records import Query
 from registry.store.relations import visible_relations
-from registry.store.tables import entities, facts, jobs, memories, namespaces, relations
-from registry.store.visibility import visible_entities, visible_facts, visible_memories, visible_namespaces
+from registry.store.tables import documents, entities, facts, jobs, memories, namespaces, proposals, relations
+from registry.store.visibility import (
+    visible_documents,
+    visible_entities,
+    visible_facts,
+    visible_memories,
+    visible_namespaces,
+)
 
 VERSION = version("local-knowledge-registry")
 
@@ -30,7 +36,9 @@ def read_status(connection: Connection, caller: Caller) -> Status:
         ),
         count(visible_relations(caller).where(holds_at(relations, moment))),
         count(select(memories).where(visible_memories(caller))),
+        count(select(documents).where(visible_documents(caller))),
+        count(select(proposals).join(memories).where(proposals.c.status == "pending", visible_memories(caller))),
     )
     active = or_(jobs.c.due_at <= moment, jobs.c.lease.is_not(None))
     pending = count(select(jobs).join(memories).where(active, visible_memories(caller)))
-    return Status(VERSION, pending, "off", counts, machine_statuses(connection, caller))
+    return Status(VERSION, pending, "off", "off", [], counts, machine_statuses(connection, caller))

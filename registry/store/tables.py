@@ -40,6 +40,7 @@ class EntityRow(SQLModel, table=True):
     machine_id: int | None = Field(foreign_key="entities.id", ondelete="CASCADE", index=True)
     found_by: str | None
     retired_at: datetime | None = Field(sa_type=Time)
+    index_due: datetime | None = Field(sa_type=Time, index=True)  # from when its entries may be stale
 
 
 class SpanRow(SQLModel):
@@ -113,15 +114,74 @@ class MemoryRow(SQLModel, table=True):
     speaker: str | None
     external_id: str | None
     analysis: Any = Field(sa_type=Json, nullable=False)
+    corrections: Any = Field(sa_type=Json, nullable=False)
     text: str
+
+
+class ProposalRow(SQLModel, table=True):
+    __tablename__ = "proposals"
+
+    id: str = Field(primary_key=True)
+    memory_id: str = Field(foreign_key="memories.id", ondelete="CASCADE", index=True)
+    entity: str
+    fact: str
+    value: Any = Field(sa_type=Json, nullable=False)
+    valid_from: datetime = Field(sa_type=Time)
+    status: str
+
+
+class DocumentRow(SQLModel, table=True):
+    __tablename__ = "documents"
+    __table_args__ = (UniqueConstraint("namespace", "external_id"),)
+
+    id: str = Field(primary_key=True)
+    namespace: str = Field(foreign_key="namespaces.name", ondelete="CASCADE")
+    title: str
+    visibility: str
+    external_id: str | None
+    hash: str
+    created_at: datetime = Field(sa_type=Time)
+    updated_at: datetime = Field(sa_type=Time)
+    text: str
+
+
+class EntryRow(SQLModel, table=True):
+    __tablename__ = "entries"
+    __table_args__ = ({"sqlite_autoincrement": True},)  # an id is never used twice
+
+    id: int = Field(primary_key=True)
+    memory_id: str | None = Field(foreign_key="memories.id", ondelete="CASCADE", index=True)
+    document_id: str | None = Field(foreign_key="documents.id", ondelete="CASCADE", index=True)
+    entity_id: int | None = Field(foreign_key="entities.id", ondelete="CASCADE", index=True)
+    fact: str | None
+    is_whole: bool
+    details: bytes
+    terms: bytes
+    heading: str
+    text: str
+
+
+class VectorRow(SQLModel, table=True):
+    __tablename__ = "vectors"
+
+    entry_id: int = Field(primary_key=True, foreign_key="entries.id", ondelete="CASCADE")
+    vector: bytes
+
+
+class InternalRow(SQLModel, table=True):
+    __tablename__ = "internals"
+
+    name: str = Field(primary_key=True)
+    value: bytes
 
 
 class JobRow(SQLModel, table=True):
     __tablename__ = "jobs"
+    __table_args__ = (Index(None, "kind", "due_at"),)
 
     memory_id: str = Field(primary_key=True, foreign_key="memories.id", ondelete="CASCADE")
     kind: str = Field(primary_key=True)
-    due_at: datetime = Field(sa_type=Time, index=True)  # while leased, the end of the lease
+    due_at: datetime = Field(sa_type=Time)  # while leased, the end of the lease
     attempts: int
     lease: str | None
 
@@ -147,5 +207,10 @@ relations: Table = metadata.tables["relations"]
 machines: Table = metadata.tables["machines"]
 readings: Table = metadata.tables["readings"]
 memories: Table = metadata.tables["memories"]
+proposals: Table = metadata.tables["proposals"]
+documents: Table = metadata.tables["documents"]
+entries: Table = metadata.tables["entries"]
+vectors: Table = metadata.tables["vectors"]
+internals: Table = metadata.tables["internals"]
 jobs: Table = metadata.tables["jobs"]
 tokens: Table = metadata.tables["tokens"]

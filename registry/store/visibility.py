@@ -1,15 +1,18 @@
 """Which rows a caller can see. Every read of the store is filtered by one of these."""
 
-from sqlalchemy import ColumnElement, FromClause, and_, exists, false, true
+from sqlalchemy import ColumnElement, FromClause, and_, exists, false, or_, true
 
 from registry.model.access import Caller
 from registry.model.names import MACHINES
-from registry.store.tables import entities, facts, memories, namespaces
+from registry.store.tables import documents, entities, facts, memories, namespaces
 
 
 def visible_namespaces(caller: Caller) -> ColumnElement[bool]:
     if caller.role == "public":
-        return exists().where(entities.c.namespace == namespaces.c.name, visible_entities(caller))
+        return or_(
+            exists().where(entities.c.namespace == namespaces.c.name, visible_entities(caller)),
+            exists().where(documents.c.namespace == namespaces.c.name, visible_documents(caller)),
+        )
     return _in_scope(caller, namespaces.c.name)
 
 
@@ -22,6 +25,10 @@ def visible_entities(caller: Caller, table: FromClause = entities) -> ColumnElem
 def visible_facts(caller: Caller) -> ColumnElement[bool]:
     """Among the facts of an entity that the caller can see."""
     return facts.c.visibility == "public" if caller.role == "public" else true()
+
+
+def visible_documents(caller: Caller) -> ColumnElement[bool]:
+    return visible_entities(caller, documents)
 
 
 def visible_memories(caller: Caller) -> ColumnElement[bool]:

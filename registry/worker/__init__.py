@@ -1,1 +1,1 @@
-"""Background work: the job queue and the clock."""
+"""Background work: the job queue, the index and the clock."""

@@ -1,0 +1,62 @@
+"""Puts any embedding model's similarities on one scale, so that one ranker and one gate serve every model.
+
+A model is measured on the probe sentences in `words/`. On the scale, 0 is a question and a note that have nothing to
+do with each other, and 1 is a question and the note that answers it.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from registry.language.text import LANGUAGES, language_of
+from registry.model.index import Floats
+from registry.recall.terms import WORDS
+
+_PAIRS = [pair for language in LANGUAGES for pair in WORDS[language]["probes"]["pairs"]]
+_SMALL_TALK = [line for language in LANGUAGES for line in WORDS[language]["probes"]["small_talk"]]
+PROBES: list[str] = [*(note for note, _ in _PAIRS), *(question for _, question in _PAIRS), *_SMALL_TALK]
+
+
+def unit(vectors: Floats) -> Floats:
+    result: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+    return result
+
+
+def _languages(texts: Sequence[str]) -> list[int]:
+    return [LANGUAGES.index(language_of(text)) for text in texts]
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """A query's vector, scaled so that its product with an entry's is on the scale."""
+
+    vector: Floats
+    small_talk: float  # its similarity to the nearest greeting or remark that needs no memory
+    noise: float  # how far unrelated texts stray from 0
+
+
+@dataclass(frozen=True)
+class Calibration:
+    centres: Floats  # what all texts of a language have in common, which says nothing of any
+    small_talk: Floats
+    scale: float
+    noise: float
+
+    @classmethod
+    def of(cls, probes: Floats) -> Self:
+        """From the model's vectors of PROBES."""
+        probes, languages, count = unit(probes), np.array(_languages(PROBES)), len(_PAIRS)
+        centres = np.stack([probes[: 2 * count][languages[: 2 * count] == n].mean(axis=0) for n in range(2)])
+        notes, questions, small_talk = np.split(unit(probes - centres[languages]), [count, 2 * count])
+        cosines = questions @ notes.T
+        scale = 1 / max(float(cosines.diagonal().mean()), 0.1)
+        return cls(centres, small_talk, scale, scale * float(cosines[~np.eye(count, dtype=np.bool_)].std()))
+
+    def centred(self, texts: Sequence[str], vectors: Floats) -> Floats:
+        return unit(unit(vectors) - self.centres[_languages(texts)])
+
+    def meaning(self, query: str, vector: Floats) -> Meaning:
+        scaled = self.centred([query], vector[None])[0] * self.scale
+        return Meaning(scaled, float((self.small_talk @ scaled).max()), self.noise)

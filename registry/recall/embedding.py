@@ -1,0 +1,125 @@
+"""Gives queries and entries their vectors, and knows how the embedder is doing."""
+
+import asyncio
+import logging
+from collections.abc import Sequence
+
+import msgspec
+import numpy as np
+
+from registry.model.access import ASSISTANT, OWNER, Caller
+from registry.model.errors import ModelFailure, ModelUnreachable
+from registry.model.index import Floats, Mask
+from registry.model.status import Condition
+from registry.providers.embedders import Embedder
+from registry.recall.calibration import PROBES, Calibration, Meaning, unit
+from registry.recall.indexer import Indexer
+from registry.recall.vectors import quantised
+from registry.store import Store
+
+log = logging.getLogger(__name__)
+
+BATCH = 32
+PATIENT_SECONDS = 300  # in the background, where a server may first have to load its model
+SAME_MODEL = 0.99  # the least cosine between two vectors that one model gives for one text
+SHORTEST_CUT = 50
+
+
+class _Note(msgspec.Struct):
+    """What the stored vectors were made with. A model is known by what it does, because a name can be reused."""
+
+    probes: list[str]
+    vectors: bytes
+
+
+class Embedding:
+    def __init__(self, store: Store, indexer: Indexer, embedder: Embedder | None, query_seconds: float) -> None:
+        self.condition = Condition("loading", "The embedder is loading.") if embedder else Condition("off")
+        self.patience = 10 if embedder and embedder.is_in_process else 1  # a download is not worth trying as often
+        self.wanted = asyncio.Event()  # set when there may be work for `start` or `embed_more`
+        self._store = store
+        self._indexer = indexer
+        self._embedder = embedder
+        self._query_seconds = query_seconds
+        self._calibration: Calibration | None = None
+        self._fingerprint: Floats = np.zeros(0, np.float32)
+
+    def fail(self, error: ModelFailure) -> None:
+        """Until it has started again, no query waits for it."""
+        if self.condition.notice != str(error):
+            log.warning("Recall is by keywords alone. %s", error)
+        self.condition = Condition("failed", str(error))
+        self.wanted.set()
+
+    async def meaning(self, query: str) -> Meaning | None:
+        if self.condition.state != "ready" or not self._embedder or not self._calibration:
+            return None
+        try:
+            [vector] = await self._embedder.embed([query], self._query_seconds)
+            self._check_width(vector)
+        except ModelFailure as error:
+            self.fail(error)
+            return None
+        return self._calibration.meaning(query, vector) if self.condition.state == "ready" else None
+
+    async def start(self) -> None:
+        """Load the model. If it is not the one that made the stored vectors, calibrate it and drop those."""
+        assert self._embedder
+        await self._embedder.start(self._report)
+        [self._fingerprint] = unit(await self._embed(PROBES[:1]))
+        stored = await self._store.entries.embedder()
+        note = msgspec.msgpack.decode(stored, type=_Note) if stored else _Note([], b"")
+        if note.probes != PROBES or not self._is_same_model(_probe_vectors(note)[0]):
+            batches = [await self._embed(PROBES[start : start + BATCH]) for start in range(0, len(PROBES), BATCH)]
+            note = _Note(PROBES, np.concatenate(batches).astype("<f4").tobytes())
+            await self._indexer.change_embedder(msgspec.msgpack.encode(note))
+        self._calibration = Calibration.of(_probe_vectors(note))
+        self.condition = Condition("ready")
+
+    async def lacking(self, caller: Caller) -> Mask:
+        """The caller's entries that await a vector. A secret is never sent to another program for one."""
+        stays_here = self._embedder and self._embedder.is_in_process
+        visible = await self._indexer.visible(ASSISTANT if caller == OWNER and not stays_here else caller)
+        return visible & ~self._indexer.index.vectors.held[: len(visible)]
+
+    async def embed_more(self) -> bool:
+        """The newest few entries that have no vector. False if there are none."""
+        lacking = np.flatnonzero(await self.lacking(OWNER))[-BATCH:]
+        texts = await self._store.entries.texts(self._indexer.index["id"][lacking].tolist()) if len(lacking) else {}
+        if not texts or not self._calibration:
+            return False
+        vectors = await self._embed([PROBES[0], *texts.values()])
+        if not self._is_same_model(vectors[0]):
+            raise ModelFailure("The embedder's model has changed.")
+        made = quantised(self._calibration.centred([*texts.values()], vectors[1:]))
+        await self._indexer.put_vectors(dict(zip(texts, made, strict=True)))
+        return True
+
+    async def _embed(self, texts: Sequence[str]) -> Floats:
+        """A server may refuse a text that is too long for it. That text is found, and cut until it is taken."""
+        assert self._embedder
+        try:
+            return await self._embedder.embed(texts, PATIENT_SECONDS)
+        except ModelFailure as error:
+            if isinstance(error, ModelUnreachable) or (len(texts) == 1 and len(texts[0]) <= SHORTEST_CUT):
+                raise
+        if len(texts) == 1:
+            return await self._embed([texts[0][: len(texts[0]) // 2]])
+        return np.concatenate(
+            [await self._embed(half) for half in (texts[: len(texts) // 2], texts[len(texts) // 2 :])]
+        )
+
+    def _check_width(self, vector: Floats) -> None:
+        if vector.shape != self._fingerprint.shape:
+            raise ModelFailure("The embedder's model has changed.")
+
+    def _is_same_model(self, vector: Floats) -> bool:
+        return vector.shape == self._fingerprint.shape and bool(unit(vector) @ self._fingerprint >= SAME_MODEL)
+
+    def _report(self, progress: str) -> None:
+        log.info("%s", progress)
+        self.condition = Condition("loading", progress)
+
+
+def _probe_vectors(note: _Note) -> Floats:
+    return np.frombuffer(note.vectors, "<f4").reshape(len(note.probes), -1)

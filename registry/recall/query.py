@@ -1,0 +1,34 @@
+"""A query, read: its keywords, its dates, and what kind of answer it asks for."""
+
+from datetime import date
+
+import numpy as np
+
+from registry.language.dates import find_dates
+from registry.language.text import fold, language_of
+from registry.recall.terms import hashed, query_terms, terms_of
+from registry.recall.traits import NAME, PATTERNS
+
+# Of a longer message only the start and the end are read. What is pasted between them seldom says what is asked.
+MOST_CHARACTERS = 1000
+MOST_DATES = 4
+
+
+class Query:
+    def __init__(self, text: str, today: date) -> None:
+        half = MOST_CHARACTERS // 2
+        self.text = text if len(text) <= MOST_CHARACTERS else f"{text[:half]}\n{text[-half:]}"
+        folded = fold(self.text)
+        weights = query_terms(folded)
+        dates = find_dates(folded, today)[:MOST_DATES]
+        of_dates = {term for mention in dates for term in terms_of(folded[mention.start : mention.end])}
+        of_names = set(terms_of(" ".join(NAME.findall(self.text)).lower()))
+        self.terms = np.frombuffer(hashed(weights), np.uint32)
+        self.weights = np.array(list(weights.values()), np.float32)
+        self.is_date = np.array([term in of_dates for term in weights], np.bool_)
+        self.is_name = np.array([term in of_names for term in weights], np.bool_)
+        self.periods = [mention.ticks for mention in dates]
+        self.is_japanese = language_of(self.text) == "ja"
+        self.asks_time = bool(PATTERNS["asks_time"].search(folded))
+        self.asks_number = bool(PATTERNS["asks_number"].search(folded))
+        self.is_personal = bool(PATTERNS["first_person"].search(folded))

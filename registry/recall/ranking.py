@@ -1,0 +1,56 @@
+"""Weighs the signals. One small network ranks the candidates, and another says whether any of them is relevant.
+
+`weights.json` holds a pair for keywords alone and a pair for keywords with vectors. `make fit` rewrites it.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from registry.model.index import Floats, Positions
+from registry.recall.signals import Candidates, Search
+
+# How fast scores fall behind the best one's. At the default gate, a hit is at least a sixteenth as likely as the best.
+FALL = 0.25
+
+
+@dataclass(frozen=True)
+class Network:
+    """A linear score, and one layer of rectified units that adjusts it."""
+
+    signals: list[str]
+    inner: Floats  # a row for each signal and a last for the bias; a column for each unit, of which the first is linear
+    outer: Floats
+
+    def __call__(self, signals: Mapping[str, Any]) -> Floats:
+        units = np.array([signals[name] for name in self.signals], np.float32).T @ self.inner[:-1] + self.inner[-1]
+        np.maximum(units[..., 1:], 0, out=units[..., 1:])
+        scores: Floats = units @ self.outer
+        return scores
+
+
+@cache
+def networks() -> dict[str, Network]:
+    stored = msgspec.json.decode((files(__package__) / "weights.json").read_bytes())
+    return {
+        name: Network(list(part["inner"])[:-1], np.float32([*part["inner"].values()]), np.float32(part["outer"]))  # type: ignore[arg-type]
+        for name, part in stored.items()
+    }
+
+
+def rank(search: Search) -> tuple[Positions, Floats]:
+    """The candidates, the best first, and their scores. Of equals, the one saved last comes first."""
+    candidates = Candidates(search)
+    if not len(candidates.positions):
+        return candidates.positions, np.zeros(0, np.float32)
+    method = "hybrid" if search.meaning else "keywords"
+    merit = networks()[f"{method} ranker"](candidates.signals).round(4)
+    order = np.argsort(merit, kind="stable")[::-1]
+    of_the_best = {name: values[order[0]] for name, values in candidates.signals.items()}
+    odds = networks()[f"{method} gate"](of_the_best | candidates.of_the_whole())
+    return candidates.positions[order], np.exp(FALL * (merit[order] - merit[order[0]]) - np.logaddexp(0, -odds))
