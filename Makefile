@@ -7,7 +7,7 @@ run: .venv/.with-runtime
 	@$(BIN)/lkr serve
 
 test: .venv/.with-test
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist loadgroup
 
 lint: .venv/.with-lint
 	$(BIN)/ruff check

@@ -289,12 +289,12 @@ paths:
         '507':
           $ref: '#/components/responses/507'
   /v1/memories/{memory_id}:
-    get:
-      operationId: read_memory
+    delete:
+      operationId: forget_memory
       tags:
       - Memories
-      summary: Read memory
-      description: One memory, with its metadata.
+      summary: Forget memory
+      description: Delete the memory with its metadata, proposals, vectors and index entries, from the disk too.
       parameters:
       - name: memory_id
         in: path
@@ -307,12 +307,8 @@ paths:
           examples:
           - mem_0657a1b2c3d4e5f60718ab
       responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Memory'
+        '204':
+          description: No Content
         '400':
           $ref: '#/components/responses/400'
         '401':
@@ -321,6 +317,8 @@ paths:
           $ref: '#/components/responses/403'
         '404':
           $ref: '#/components/responses/404'
+        '507':
+          $ref: '#/components/responses/507'
     patch:
       operationId: correct_memory
       tags:
@@ -365,12 +363,12 @@ paths:
           $ref: '#/components/responses/415'
         '507':
           $ref: '#/components/responses/507'
-    delete:
-      operationId: forget_memory
+    get:
+      operationId: read_memory
       tags:
       - Memories
-      summary: Forget memory
-      description: Delete the memory with its metadata, proposals, vectors and index entries, from the disk too.
+      summary: Read memory
+      description: One memory, with its metadata.
       parameters:
       - name: memory_id
         in: path
@@ -383,8 +381,12 @@ paths:
           examples:
           - mem_0657a1b2c3d4e5f60718ab
       responses:
-        '204':
-          description: No Content
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Memory'
         '400':
           $ref: '#/components/responses/400'
         '401':
@@ -393,8 +395,6 @@ paths:
           $ref: '#/components/responses/403'
         '404':
           $ref: '#/components/responses/404'
-        '507':
-          $ref: '#/components/responses/507'
   /v1/memories/{memory_id}/reanalyze:
     post:
       operationId: reanalyze_memory
@@ -1005,6 +1005,48 @@ paths:
           $ref: '#/components/responses/415'
         '507':
           $ref: '#/components/responses/507'
+    delete:
+      operationId: delete_entity
+      tags:
+      - Entities
+      summary: Delete entity
+      description: Delete the entity with its facts, relations and history, and a machine's components. `profile/me` is refused.
+      parameters:
+      - name: ns
+        in: path
+        required: true
+        description: The namespace's name.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - profile
+      - name: key
+        in: path
+        required: true
+        description: The entity's key.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - me
+      responses:
+        '204':
+          description: No Content
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '409':
+          $ref: '#/components/responses/409'
+        '507':
+          $ref: '#/components/responses/507'
     get:
       operationId: read_entity
       tags:
@@ -1054,48 +1096,6 @@ paths:
           $ref: '#/components/responses/403'
         '404':
           $ref: '#/components/responses/404'
-    delete:
-      operationId: delete_entity
-      tags:
-      - Entities
-      summary: Delete entity
-      description: Delete the entity with its facts, relations and history, and a machine's components. `profile/me` is refused.
-      parameters:
-      - name: ns
-        in: path
-        required: true
-        description: The namespace's name.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - profile
-      - name: key
-        in: path
-        required: true
-        description: The entity's key.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - me
-      responses:
-        '204':
-          description: No Content
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
-        '409':
-          $ref: '#/components/responses/409'
-        '507':
-          $ref: '#/components/responses/507'
   /v1/namespaces/{ns}/entities/{key}/facts:
     get:
       operationId: list_facts
@@ -1164,6 +1164,72 @@ paths:
         '404':
           $ref: '#/components/responses/404'
   /v1/namespaces/{ns}/entities/{key}/facts/{fact}:
+    put:
+      operationId: put_fact
+      tags:
+      - Facts
+      summary: Put fact
+      description: Assert a value. One for an earlier time goes into the history, and one for a later time waits for it.
+      parameters:
+      - name: ns
+        in: path
+        required: true
+        description: The namespace's name.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - profile
+      - name: key
+        in: path
+        required: true
+        description: The entity's key.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - me
+      - name: fact
+        in: path
+        required: true
+        description: The fact's key.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - city
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewFact'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Fact'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '409':
+          $ref: '#/components/responses/409'
+        '413':
+          $ref: '#/components/responses/413'
+        '415':
+          $ref: '#/components/responses/415'
+        '507':
+          $ref: '#/components/responses/507'
     get:
       operationId: read_fact
       tags:
@@ -1280,72 +1346,6 @@ paths:
           $ref: '#/components/responses/404'
         '507':
           $ref: '#/components/responses/507'
-    put:
-      operationId: put_fact
-      tags:
-      - Facts
-      summary: Put fact
-      description: Assert a value. One for an earlier time goes into the history, and one for a later time waits for it.
-      parameters:
-      - name: ns
-        in: path
-        required: true
-        description: The namespace's name.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - profile
-      - name: key
-        in: path
-        required: true
-        description: The entity's key.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - me
-      - name: fact
-        in: path
-        required: true
-        description: The fact's key.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - city
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/NewFact'
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Fact'
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
-        '409':
-          $ref: '#/components/responses/409'
-        '413':
-          $ref: '#/components/responses/413'
-        '415':
-          $ref: '#/components/responses/415'
-        '507':
-          $ref: '#/components/responses/507'
   /v1/namespaces/{ns}/entities/{key}/facts/{fact}/history:
     get:
       operationId: read_fact_history
@@ -1416,6 +1416,39 @@ paths:
         '404':
           $ref: '#/components/responses/404'
   /v1/relations:
+    post:
+      operationId: add_relation
+      tags:
+      - Relations
+      summary: Add relation
+      description: Relate two entities. Other relations between them stay.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewRelation'
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Relation'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '413':
+          $ref: '#/components/responses/413'
+        '415':
+          $ref: '#/components/responses/415'
+        '507':
+          $ref: '#/components/responses/507'
     get:
       operationId: list_relations
       tags:
@@ -1484,72 +1517,7 @@ paths:
           $ref: '#/components/responses/401'
         '403':
           $ref: '#/components/responses/403'
-    post:
-      operationId: add_relation
-      tags:
-      - Relations
-      summary: Add relation
-      description: Relate two entities. Other relations between them stay.
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/NewRelation'
-      responses:
-        '201':
-          description: Created
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Relation'
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
-        '413':
-          $ref: '#/components/responses/413'
-        '415':
-          $ref: '#/components/responses/415'
-        '507':
-          $ref: '#/components/responses/507'
   /v1/relations/{relation_id}:
-    get:
-      operationId: read_relation
-      tags:
-      - Relations
-      summary: Read relation
-      description: One relation, unless it has ended.
-      parameters:
-      - name: relation_id
-        in: path
-        required: true
-        description: The relation's id.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - rel_5d41402abc4b2a76b9719d91
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Relation'
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
     delete:
       operationId: delete_relation
       tags:
@@ -1587,6 +1555,38 @@ paths:
           $ref: '#/components/responses/404'
         '507':
           $ref: '#/components/responses/507'
+    get:
+      operationId: read_relation
+      tags:
+      - Relations
+      summary: Read relation
+      description: One relation, unless it has ended.
+      parameters:
+      - name: relation_id
+        in: path
+        required: true
+        description: The relation's id.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - rel_5d41402abc4b2a76b9719d91
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Relation'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
   /v1/relations/{relation_id}/history:
     get:
       operationId: read_relation_history
@@ -2421,10 +2421,11 @@ components:
           maximum: 1
           default: 0.5
         limit:
+          type: number
           description: The most hits.
-          type: integer
           minimum: 1
           maximum: 100
+          multipleOf: 1
           default: 10
       required:
       - query
@@ -2561,16 +2562,18 @@ components:
           maximum: 1
           default: 0.5
         limit:
+          type: number
           description: The most hits.
-          type: integer
           minimum: 1
           maximum: 100
+          multipleOf: 1
           default: 10
         max_bytes:
+          type: number
           description: The most bytes of UTF-8 in the block.
-          type: integer
           minimum: 256
           maximum: 1048576
+          multipleOf: 1
           default: 4096
       required:
       - query
@@ -3693,23 +3696,6 @@ components:
       - value: Osaka
         labels:
         - 住まい
-    RelationPage:
-      title: RelationPage
-      description: One page of a list.
-      type: object
-      properties:
-        items:
-          type: array
-          items:
-            $ref: '#/components/schemas/Relation'
-        next:
-          description: The `cursor` of the next page, or null on the last.
-          anyOf:
-          - type: string
-          - type: 'null'
-      required:
-      - items
-      - next
     Relation:
       title: Relation
       description: A link between two entities, and the time through which it held.
@@ -3850,6 +3836,23 @@ components:
         object: machines/vault
         labels:
         - 稼働先
+    RelationPage:
+      title: RelationPage
+      description: One page of a list.
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Relation'
+        next:
+          description: The `cursor` of the next page, or null on the last.
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - items
+      - next
     StoredSnapshot:
       title: StoredSnapshot
       description: A stored snapshot and what it changed. A machine's first snapshot changes nothing.

@@ -1,9 +1,11 @@
 import secrets
+import subprocess
+import sys
 
 import pytest
 from hypothesis import settings
 
-from tests.service import Service
+from tests.service import Service, missing
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -14,6 +16,14 @@ def shared(tmp_path_factory):
     """A service for tests that keep to names of their own."""
     with Service(tmp_path_factory.mktemp("shared") / "home") as service:
         yield service
+
+
+@pytest.fixture(scope="session")
+def model():
+    """The built-in embedding model, in the user's cache."""
+    done = subprocess.run([sys.executable, "-m", "registry.providers.granite_setup"], capture_output=True, text=True)
+    if done.returncode:
+        missing(done.stderr)
 
 
 @pytest.fixture

@@ -32,12 +32,13 @@ def wait_for(condition, seconds=30):
     return result
 
 
+def missing(reason):
+    """CI has all that the tests need, so there it is a failure."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
 def program(name):
-    """The path of a program that a test needs. CI installs them all, so there a missing one is a failure."""
-    path = shutil.which(name, path=f"{os.environ['PATH']}:/usr/sbin")
-    if path is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
-    return path
+    return shutil.which(name, path=f"{os.environ['PATH']}:/usr/sbin") or missing(f"{name} is not installed")
 
 
 class Service:
@@ -122,8 +123,19 @@ class Service:
     def token_for(self, role, **scope):
         return self.ok("POST", "/v1/tokens", {"name": role, "role": role, **scope})["token"]
 
-    def settle(self):
-        wait_for(lambda: self.get("/v1/status")["pending"] == 0, 60)
+    def settle(self, seconds=120):
+        wait_for(lambda: (now := self.get("/v1/status"))["pending"] == 0 and now["embedder"] != "loading", seconds)
+
+    def save(self, *texts, **fields):
+        """Their ids."""
+        saved = self.ok("POST", "/v1/memories/batch", {"items": [{"text": text, **fields} for text in texts]})
+        return [memory["id"] for memory in saved["items"]]
+
+    def hits(self, query, token=None, **options):
+        return self.ok("POST", "/v1/recall", {"query": query, **options}, token=token)["hits"]
+
+    def recalled(self, query, **options):
+        return [hit["text"] for hit in self.hits(query, **options)]
 
     def cli(self, *arguments, stdin="", **variables):
         return subprocess.run(

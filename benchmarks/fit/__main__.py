@@ -10,15 +10,16 @@ import numpy as np
 from benchmarks.fit.embeddings import Embeddings
 from benchmarks.fit.learn import fit, listwise, logistic
 from benchmarks.fit.trials import FOLDS, all_trials
+from registry.recall.ranking import log_odds
 from tests.service import ROOT
 
 NEVER_FITTED = "homelab"
-RANKER_SHARES = {"locomo": 5, "locomo-facts": 2, "jaquad": 1, "jsquad": 1, "jsts": 0.7, "notes": 0.7}
+RANKER_SHARES = {"locomo": 5, "locomo-facts": 2, "jaquad": 2, "jsquad": 1, "jsts": 1.2, "notes": 0.7}
 GATE_SHARES = {"locomo": 1, "locomo-facts": 1, "jaquad": 1, "jsquad": 1, "jsts": 1, "notes": 2}
 # An indirect question and a near miss look alike. Missing the one costs more than answering the other.
-CATEGORY_SHARES = {"off-topic": 1, "near miss": 0.03, "indirect": 0.25}
+CATEGORY_SHARES = {"off-topic": 1.15, "near miss": 0.08, "indirect": 0.25}
 OF_THE_BEST = (
-    *("coverage", "window_coverage", "bm25", "rare_matches", "similarity"),
+    *("coverage", "window_coverage", "bm25", "rare_matches", "words_matched", "similarity"),
     *("is_foreign", "is_turn", "speaker_named", "another_named"),
 )
 
@@ -34,13 +35,13 @@ def shape_share(trial):
 
 
 def fit_ranker(trials):
-    trials = [trial for trial in trials if trial.hits.any() and trial.shape not in ("5", "30", "200")]
+    trials = [trial for trial in trials if trial.hits.any() and trial.shape not in ("5", "15", "200")]
     names = list(trials[0].signals)
     inputs = np.concatenate([np.array([trial.signals[name] for name in names]).T for trial in trials])
     targets = np.concatenate([(trial.hits > 0) / np.count_nonzero(trial.hits) for trial in trials])
     weights = shared_out(trials, lambda t: (t.name, t.shape), lambda t: RANKER_SHARES[t.name] * shape_share(t) ** 1.5)
     slope = listwise(np.array([len(trial.hits) for trial in trials]), targets, weights)
-    return fit(names, inputs, slope, units=12, steps=150, decay=0.003)
+    return fit(names, inputs, slope, units=12, steps=150, decay=0.009)
 
 
 def ranked(ranker, trial):
@@ -66,7 +67,7 @@ def fit_gate(ranker, trials):
     weights = shared_out(trials, lambda trial: (trial.name, trial.shape, kind(trial)), share)
     inputs = np.array([list(signals.values()) for _, signals in seen], np.float32)
     slope = logistic(np.array([bool(trial.relevant) for trial in trials]), weights)
-    return fit(names, inputs, slope, units=12, steps=500, decay=0.0007)
+    return fit(names, inputs, slope, units=12, steps=500, decay=0.001)
 
 
 def fit_both(trials):
@@ -77,7 +78,7 @@ def fit_both(trials):
 
 def judge(ranker, gate, trial):
     hits, signals = ranked(ranker, trial)
-    passes = bool(signals and gate(signals) >= 0)
+    passes = bool(signals and log_odds(gate, signals) >= 0)
     if not trial.relevant:
         return {trial.category: passes}
     rank = next((place for place, hit in enumerate(hits[:10], 1) if hit), None)

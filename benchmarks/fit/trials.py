@@ -4,7 +4,7 @@ import json
 import random
 from collections import defaultdict
 from dataclasses import dataclass
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from zlib import crc32
 
@@ -25,7 +25,7 @@ from registry.recall.vectors import quantised
 FOLDS = 5
 TODAY = date(2026, 6, 10)
 SETS = ("locomo", "locomo-facts", "jaquad", "jsquad", "jsts", "notes", "homelab")
-PUBLIC_SIZES = (5, 30, 200, 10_000, 100_000)
+SIZES = (5, 15, 200, 10_000, 100_000)
 
 
 @dataclass
@@ -79,7 +79,15 @@ class World:
         self.places, self.groups = defaultdict(list), defaultdict(list)
         rows = [(name, row) for name, parts in sets.items() for row in parts["corpus"]]
         rows += [("document", row | {"run": topic_of(row["id"])}) for row in sets["jsquad"]["corpus"]]
-        rows += [("filler", {"id": "", "group": "", "text": text}) for text in paragraphs(filler)]
+        rows += [
+            ("repeated", row | {"group": row["id"], "text": f"{row['text']} ({copy})"})
+            for row in sets["notes"]["corpus"]
+            for copy in range(40)
+        ]
+        rows += [
+            ("filler", {"id": "", "group": "", "text": text, "day": n // 50})
+            for n, text in enumerate(paragraphs(filler))
+        ]
         entries = []
         for name, row in rows:
             for entry in of_memory(self._memory(row)):
@@ -93,7 +101,9 @@ class World:
 
     @staticmethod
     def _memory(row):
-        at = datetime.fromisoformat(row.get("occurred_at", "2026-01-05")).replace(tzinfo=UTC)
+        at = datetime.fromisoformat(row.get("occurred_at", "2026-01-05")).replace(tzinfo=UTC) - timedelta(
+            row.get("day", 0)
+        )
         run = row["id"].partition(":")[0] if "/D" in row["id"] else row.get("run")
         return RawMemory(row["id"], row["group"], row["text"], at, None, None, run, row.get("speaker"))
 
@@ -112,7 +122,7 @@ class World:
 
 def all_trials(folder, embed):
     sets, dice = read_sets(folder), random.Random(0)
-    small, large = World(sets, embed, 0), World(sets, embed, max(PUBLIC_SIZES))
+    small, large = World(sets, embed, 0), World(sets, embed, max(SIZES))
     conversations = sorted({row["group"] for row in sets["locomo"]["corpus"]})
     chatter = [row["query"] for row in sets["notes"]["unanswerable"]]
     for name, parts in sets.items():
@@ -132,7 +142,7 @@ def _shapes(small, large, name, row, chatter, dice, repeats):
     relevant = [small.places[name, row_id] for row_id in row.get("relevant", ())]
     needed = [position for places in relevant for position in places]
     yield "as given", small, text, store, relevant
-    for size in PUBLIC_SIZES * repeats:
+    for size in SIZES * repeats:
         if dice.random() > (0.2 if repeats == 1 else 0.6):
             continue
         if size > len(store) and size >= 10_000:
@@ -149,6 +159,9 @@ def _shapes(small, large, name, row, chatter, dice, repeats):
 def _mixed(small, name, row, store, relevant, dice):
     """Notes, turns and passages in one store, so that no kind is ranked above another for being of its kind."""
     text = row["query"]
+    if name == "notes":
+        copies = small.groups["repeated", (row.get("relevant") or [f"notes/{dice.randrange(len(store))}"])[0]]
+        yield "repeated notes", small, text, copies, [copies] if relevant else []
     if name in ("notes", "homelab"):
         for other in ("locomo", "conv-26"), ("jsts", "jsts"):
             yield "among others", small, text, store + small.groups[other], relevant

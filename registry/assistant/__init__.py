@@ -11,7 +11,7 @@ from registry.language.effort import map_politely
 from registry.language.text import fold
 from registry.model.access import ASSISTANT, OWNER, Caller, Right
 from registry.model.answer import Answer, Question
-from registry.model.errors import Invalid
+from registry.model.errors import Conflict
 from registry.model.memory import Correction, Memory, NewMemory, SavedMemory
 from registry.model.recall import Context, ContextQuery, Hits, RecallQuery
 from registry.model.status import Condition, Status
@@ -46,7 +46,7 @@ class Assistant:
             return item
         if not any(map(str.isalnum, text)):
             which = "The text" if number is None else f"items[{number}]"
-            raise Invalid(f"{which} is only a context block that the registry issued, so nothing was saved.")
+            raise Conflict(f"{which} is only a context block that the registry issued, so nothing was saved.")
         return msgspec.structs.replace(item, text=text)
 
     async def correct(self, caller: Caller, memory_id: str, correction: Correction) -> Memory:
@@ -60,7 +60,7 @@ class Assistant:
     async def context(self, caller: Caller, query: ContextQuery) -> Context:
         """A block goes to a model, so even the owner's holds no secret."""
         found = await self._recall.search(ASSISTANT if caller == OWNER else caller, query)
-        return Context(*self._blocks.issue(query.query, found.hits, query.max_bytes), found.method, found.notice)
+        return Context(*self._blocks.issue(query.query, found.hits, int(query.max_bytes)), found.method, found.notice)
 
     async def answer(self, caller: Caller, question: Question) -> Answer:
         return await self._formatter.answer(caller, question)

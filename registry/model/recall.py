@@ -14,6 +14,8 @@ Method = Annotated[
     Meta(description="`keywords` if the embedder is off, not ready, or did not answer in time."),
 ]
 Notice = Annotated[str | None, Meta(description="Why vectors were not used, if they should have been.")]
+# To JSON Schema, 5.0 is an integer too.
+Count = Annotated[float, Meta(multiple_of=1, extra_json_schema={"type": "integer"})]
 Score = Annotated[float, Meta(ge=0, le=1)]
 
 
@@ -26,7 +28,7 @@ class Search(Struct, forbid_unknown_fields=True, kw_only=True):
     since: Annotated[Timestamp | None, Meta(description="Only what is dated this time or later.")] = None
     until: Annotated[Timestamp | None, Meta(description="Only what is dated before this time.")] = None
     min_score: Annotated[Score, Meta(description="0 turns the relevance gate off.")] = 0.5
-    limit: Annotated[int, Meta(ge=1, le=MAX_HITS, description="The most hits.")] = 10
+    limit: Annotated[Count, Meta(ge=1, le=MAX_HITS, description="The most hits.")] = 10
 
 
 class RecallQuery(Search, forbid_unknown_fields=True, kw_only=True):
@@ -36,7 +38,7 @@ class RecallQuery(Search, forbid_unknown_fields=True, kw_only=True):
 class ContextQuery(Search, forbid_unknown_fields=True, kw_only=True):
     """What to look for, and how much room there is for it."""
 
-    max_bytes: Annotated[int, Meta(ge=256, le=2**20, description="The most bytes of UTF-8 in the block.")] = 4096
+    max_bytes: Annotated[Count, Meta(ge=256, le=2**20, description="The most bytes of UTF-8 in the block.")] = 4096
 
 
 class Hit(Struct):

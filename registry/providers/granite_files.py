@@ -2,6 +2,7 @@
 
 import json
 import os
+import weakref
 from pathlib import Path
 from typing import NamedTuple
 
@@ -46,6 +47,7 @@ class Weights:
 
     def __init__(self) -> None:
         self._file = (model_folder() / WEIGHTS.name).open("rb")
+        weakref.finalize(self, self._file.close)
         self._tensors = json.loads(self._file.read(int.from_bytes(self._file.read(8), "little")))
         self._start = self._file.tell()
 
@@ -57,9 +59,6 @@ class Weights:
         table = self._start + self._tensors["embeddings.word_embeddings.weight"]["data_offsets"][0]
         rows = b"".join([os.pread(self._file.fileno(), 2 * WIDTH, table + 2 * WIDTH * word) for word in ids])
         return _widened(rows, [len(ids), WIDTH])
-
-    def close(self) -> None:
-        self._file.close()
 
 
 def _widened(bfloat16: bytes, shape: list[int]) -> Floats:

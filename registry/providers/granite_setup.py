@@ -5,7 +5,6 @@ It is a process of its own, so that the service keeps none of its memory. It pri
 
 import hashlib
 import os
-from contextlib import closing
 from typing import Any
 
 import httpx
@@ -104,5 +103,4 @@ if __name__ == "__main__":
             if not files.is_whole(wanted):
                 download(wanted)
         if not files.is_installed():
-            with closing(Weights()) as tensors:
-                write_private(files.model_folder() / files.ENCODER, _Graph(tensors).build().SerializeToString())
+            write_private(files.model_folder() / files.ENCODER, _Graph(Weights()).build().SerializeToString())

@@ -38,7 +38,7 @@ class Recall:
         notice = self.embedding.condition.notice
         if meaning and 2 * np.count_nonzero(wanted & index.vectors.held[: index.size]) < np.count_nonzero(wanted):
             meaning, notice = None, "Most entries have no vector yet."
-        positions, scores = rank(signals.Search(index, query, meaning, scope, wanted, 2 * asked.limit))
+        positions, scores = rank(signals.Search(index, query, meaning, scope, wanted, 2 * int(asked.limit)))
 
         chosen: dict[int, tuple[int, float]] = {}  # of a long memory, only its best passage
         ranked = zip(index["id"][positions].tolist(), index["memory"][positions].tolist(), scores.tolist(), strict=True)

@@ -16,7 +16,8 @@ from registry.recall.terms import WORDS
 
 _PAIRS = [pair for language in LANGUAGES for pair in WORDS[language]["probes"]["pairs"]]
 _SMALL_TALK = [line for language in LANGUAGES for line in WORDS[language]["probes"]["small_talk"]]
-PROBES: list[str] = [*(note for note, _ in _PAIRS), *(question for _, question in _PAIRS), *_SMALL_TALK]
+_GENERAL = [line for language in LANGUAGES for line in WORDS[language]["probes"]["general"]]
+PROBES: list[str] = [*(note for note, _ in _PAIRS), *(question for _, question in _PAIRS), *_SMALL_TALK, *_GENERAL]
 
 
 def unit(vectors: Floats) -> Floats:
@@ -34,29 +35,29 @@ class Meaning:
 
     vector: Floats
     small_talk: float  # its similarity to the nearest greeting or remark that needs no memory
-    noise: float  # how far unrelated texts stray from 0
+    general: float  # how much it is like a question of general knowledge
 
 
 @dataclass(frozen=True)
 class Calibration:
     centres: Floats  # what all texts of a language have in common, which says nothing of any
     small_talk: Floats
+    general: Floats
     scale: float
-    noise: float
 
     @classmethod
     def of(cls, probes: Floats) -> Self:
         """From the model's vectors of PROBES."""
         probes, languages, count = unit(probes), np.array(_languages(PROBES)), len(_PAIRS)
         centres = np.stack([probes[: 2 * count][languages[: 2 * count] == n].mean(axis=0) for n in range(2)])
-        notes, questions, small_talk = np.split(unit(probes - centres[languages]), [count, 2 * count])
-        cosines = questions @ notes.T
-        scale = 1 / max(float(cosines.diagonal().mean()), 0.1)
-        return cls(centres, small_talk, scale, scale * float(cosines[~np.eye(count, dtype=np.bool_)].std()))
+        ends = [count, 2 * count, 2 * count + len(_SMALL_TALK)]
+        notes, questions, small_talk, general = np.split(unit(probes - centres[languages]), ends)
+        related = float((notes * questions).sum(axis=1).mean())
+        return cls(centres, small_talk, unit(general.mean(axis=0)), 1 / max(related, 0.1))
 
     def centred(self, texts: Sequence[str], vectors: Floats) -> Floats:
         return unit(unit(vectors) - self.centres[_languages(texts)])
 
     def meaning(self, query: str, vector: Floats) -> Meaning:
         scaled = self.centred([query], vector[None])[0] * self.scale
-        return Meaning(scaled, float((self.small_talk @ scaled).max()), self.noise)
+        return Meaning(scaled, float((self.small_talk @ scaled).max()), float(self.general @ scaled))

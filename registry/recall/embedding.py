@@ -55,7 +55,7 @@ class Embedding:
         if self.condition.state != "ready" or not self._embedder or not self._calibration:
             return None
         try:
-            [vector] = await self._embedder.embed([query], self._query_seconds)
+            [vector] = await self._embed([query], self._query_seconds)
             self._check_width(vector)
         except ModelFailure as error:
             self.fail(error)
@@ -95,16 +95,16 @@ class Embedding:
         await self._indexer.put_vectors(dict(zip(texts, made, strict=True)))
         return True
 
-    async def _embed(self, texts: Sequence[str]) -> Floats:
+    async def _embed(self, texts: Sequence[str], seconds: float = PATIENT_SECONDS) -> Floats:
         """A server may refuse a text that is too long for it. That text is found, and cut until it is taken."""
         assert self._embedder
         try:
-            return await self._embedder.embed(texts, PATIENT_SECONDS)
+            return await self._embedder.embed(texts, seconds)
         except ModelFailure as error:
             if isinstance(error, ModelUnreachable) or (len(texts) == 1 and len(texts[0]) <= SHORTEST_CUT):
                 raise
         if len(texts) == 1:
-            return await self._embed([texts[0][: len(texts[0]) // 2]])
+            return await self._embed([texts[0][: len(texts[0]) // 2]], seconds)
         return np.concatenate(
             [await self._embed(half) for half in (texts[: len(texts) // 2], texts[len(texts) // 2 :])]
         )

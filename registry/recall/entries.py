@@ -27,12 +27,14 @@ VERSION = 1
 PASSAGE_BYTES = 1000
 LONGEST_MENTION = 400 * 86_400 * 10**6
 
-# `run` is shared by entries that follow one another: the turns of a conversation, or the passages of one text.
+# `run` is shared by entries that follow one another. They are turns, of a conversation or as the passages of one text,
+# or else they are the notes of one day, which may or may not go on from each other.
 # `mention_from` and `mention_to` bound the dates that the text names.
 _FIELDS = {
     **dict.fromkeys(("namespace", "thread", "run", "memory", "at", "mention_from", "mention_to"), "q"),
     "speaker": "I",
     "kind": "B",
+    "is_turn": "?",
     "traits": "B",
 }
 DETAILS = np.dtype([(name, f"<{kind}") for name, kind in _FIELDS.items()])
@@ -47,22 +49,16 @@ def code(name: str | None) -> int:
 def of_memory(memory: RawMemory) -> list[Entry]:
     pieces = passages(memory.text, PASSAGE_BYTES) or [""]
     whole = memory.id if len(pieces) > 1 else None
-    run = f"{memory.namespace}/{memory.conversation_id}" if memory.conversation_id else whole
-    place = _Place(
-        "memory",
-        memory.namespace,
-        memory.occurred_at or memory.created_at,
-        run,
-        memory.thread_id,
-        whole,
-        memory.speaker,
-    )
+    at = memory.occurred_at or memory.created_at
+    turns = f"talk {memory.conversation_id}" if memory.conversation_id else whole
+    run = repr((memory.namespace, turns or (memory.thread_id, at.date())))
+    place = _Place("memory", memory.namespace, at, run, bool(turns), memory.thread_id, whole, memory.speaker)
     return [place.entry(memory.speaker or "", piece, not whole, memory_id=memory.id) for piece in pieces]
 
 
 def of_document(document: Document) -> list[Entry]:
-    place = _Place("passage", document.namespace, document.updated_at, document.id)
     pieces = passages(document.text, PASSAGE_BYTES) or [""]
+    place = _Place("passage", document.namespace, document.updated_at, document.id, len(pieces) > 1)
     return [place.entry(document.title, piece, len(pieces) == 1, document_id=document.id) for piece in pieces]
 
 
@@ -98,6 +94,7 @@ class _Place(msgspec.Struct):
     namespace: str
     at: datetime
     run: str | None = None
+    is_turn: bool = False
     thread: str | None = None
     memory: str | None = None
     speaker: str | None = None
@@ -111,6 +108,7 @@ class _Place(msgspec.Struct):
             *(mentioned or (0, 0)),
             name_term(self.speaker) if self.speaker else 0,
             KINDS.index(self.kind),
+            self.is_turn,
             traits_of(text, folded, has_date=bool(mentioned)),
         )
         return Entry(heading, text, is_whole, hashed(terms_of(headed(fold(heading), folded))), details, **source)

@@ -31,7 +31,6 @@ class Index:
         self.size = 1
         self.postings = Postings()
         self.vectors = Vectors()
-        self.speakers: set[int] = set()
         self._columns = {name: np.zeros(1, kind) for name, kind in _TYPES.items()}
         self._last_of_run: dict[int, int] = {}
 
@@ -52,7 +51,6 @@ class Index:
         for name in _TYPES.keys() - {"before", "after"}:
             self[name][start:] = made[name] if name in made else records[name]
         self.postings.add(start, terms)
-        self.speakers.update(records["speaker"].tolist())
         before, after, first = self["before"], self["after"], self["first"]
         for position, run in enumerate(records["run"].tolist(), start):
             if run:

@@ -29,6 +29,7 @@ class Matches:
         weights = rarity * query.weights
         total = max(weights.sum(), 1e-9)
         self.unknown = weights[holders == 0].sum() / total
+        self.unknown_words = np.count_nonzero(query.is_word & (holders == 0))
         self.has_unknown_name = bool((query.is_name & (holders == 0)).any())
         self.rare_terms = total / np.log1p(2 * size + 1)  # the query's weight, in terms that occur nowhere
 
@@ -42,6 +43,7 @@ class Matches:
         self._which, self._positions = which, positions
         self.shares: Floats = np.zeros(MOST_TERMS, np.float32)
         self.shares[: len(kept)] = weights[kept] / total
+        self.words = np.uint32(_BITS[: len(kept)] @ query.is_word[kept])  # the bits of all but single characters
 
         damping = index["length"].take(positions) * (SATURATION * LENGTH_WEIGHT / USUAL_LENGTH)
         gains = counts * (SATURATION + 1) / (counts + damping + SATURATION * (1 - LENGTH_WEIGHT))
@@ -58,15 +60,17 @@ class Matches:
         covered: Floats = present @ self.shares
         return covered
 
-    def terms_in_runs(self, positions: Positions) -> NDArray[np.uint32]:
-        """`terms_at`, of the whole conversation or text that each entry is part of."""
+    def terms_in_runs(self, positions: Positions, is_turn: Mask) -> NDArray[np.uint32]:
+        """`terms_at`, of the whole conversation or text that each turn is part of."""
+        if not is_turn.any():
+            return np.zeros(len(positions), "<u4")
         first = self._index["first"]
         slots = np.zeros(self._index.size, np.int16)
         slots[first[positions]] = np.arange(1, len(positions) + 1)
         present = np.zeros((len(positions) + 1, MOST_TERMS), np.bool_)
         present[slots.take(first.take(self._positions)), self._which] = True
         of_runs = np.packbits(present, axis=1, bitorder="little").view("<u4")
-        terms: NDArray[np.uint32] = of_runs[slots[first[positions]], 0]
+        terms: NDArray[np.uint32] = of_runs[slots[first[positions]], 0] * is_turn
         return terms
 
 

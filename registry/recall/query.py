@@ -27,8 +27,10 @@ class Query:
         self.weights = np.array(list(weights.values()), np.float32)
         self.is_date = np.array([term in of_dates for term in weights], np.bool_)
         self.is_name = np.array([term in of_names for term in weights], np.bool_)
+        self.is_word = np.array([len(term) > 1 and weight == 1 for term, weight in weights.items()], np.bool_)
         self.periods = [mention.ticks for mention in dates]
         self.is_japanese = language_of(self.text) == "ja"
         self.asks_time = bool(PATTERNS["asks_time"].search(folded))
         self.asks_number = bool(PATTERNS["asks_number"].search(folded))
+        self.is_own_affair = bool(PATTERNS["own_affairs"].search(folded))
         self.is_personal = bool(PATTERNS["first_person"].search(folded))

@@ -17,6 +17,7 @@ from registry.recall.signals import Candidates, Search
 
 # How fast scores fall behind the best one's. At the default gate, a hit is at least a sixteenth as likely as the best.
 FALL = 0.25
+FOUND, SMALL_TALK = 1.5, 1
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,12 @@ def networks() -> dict[str, Network]:
     }
 
 
+def log_odds(gate: Network, signals: Mapping[str, Any]) -> float:
+    """That something relevant is stored. Words that are all found in one entry are never refused, unless they greet."""
+    is_found = signals["best_coverage"] > 0.999 and signals.get("small_talk", 0) < SMALL_TALK
+    return max(float(gate(signals)), FOUND) if is_found else float(gate(signals))
+
+
 def rank(search: Search) -> tuple[Positions, Floats]:
     """The candidates, the best first, and their scores. Of equals, the one saved last comes first."""
     candidates = Candidates(search)
@@ -52,5 +59,5 @@ def rank(search: Search) -> tuple[Positions, Floats]:
     merit = networks()[f"{method} ranker"](candidates.signals).round(4)
     order = np.argsort(merit, kind="stable")[::-1]
     of_the_best = {name: values[order[0]] for name, values in candidates.signals.items()}
-    odds = networks()[f"{method} gate"](of_the_best | candidates.of_the_whole())
+    odds = log_odds(networks()[f"{method} gate"], of_the_best | candidates.of_the_whole())
     return candidates.positions[order], np.exp(FALL * (merit[order] - merit[order[0]]) - np.logaddexp(0, -odds))

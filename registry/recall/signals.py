@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from registry.model.index import Floats, Mask, Positions
-from registry.recall.calibration import Meaning
+from registry.recall.calibration import Meaning, unit
 from registry.recall.index import NOTHING, Index
 from registry.recall.keywords import DAY, Matches, mentions, said_in
 from registry.recall.query import Query
@@ -14,7 +14,8 @@ from registry.recall.traits import TRAITS
 from registry.recall.vectors import best
 
 BY_VECTOR, BY_KEYWORD = 400, 150  # first looks, which are then measured exactly
-SHORTLIST = 60  # the best of those. With their neighbours they are the candidates.
+SHORTLIST, WITH_NEIGHBOURS = 60, 40  # the best of those are the candidates, and the very best bring their neighbours
+SAME_SUBJECT = 0.6  # the similarity from which two notes are tied
 NEIGHBOURS = ("before", "after", "two_before", "two_after")
 
 
@@ -37,34 +38,30 @@ class Candidates:
         self.positions = self._shortlist()
         self.signals: dict[str, Any] = {}
         if len(self.positions):
+            self._is_turn = search.index["is_turn"][self.positions]
             self._window = self._windows()
+            self._turns = np.vstack([self.positions, self._window[1:] * self._is_turn])
             self.signals = self._by_keywords() | self._by_kind() | self._by_speaker() | self._by_date()
             if search.meaning:
-                self.signals |= self._by_meaning()
+                self.signals |= self._by_meaning(search.meaning)
 
-    def _similarity(self, positions: Positions) -> Floats:
+    def _or_keywords(self, similarity: Floats, positions: Positions) -> Floats:
         """Where an entry has no vector yet, its keywords stand in."""
-        vectors, meaning = self._search.index.vectors, self._search.meaning
-        assert meaning
-        found = vectors.cosines(positions, meaning.vector)
-        if len(missing := np.flatnonzero(~vectors.held[positions])):
-            found[missing] = self._matches.bm25[positions[missing]]
-        return found
+        return np.where(self._search.index.vectors.held[positions], similarity, self._matches.bm25[positions])
 
     def _shortlist(self) -> Positions:
-        search, bm25 = self._search, self._matches.bm25
-        count = max(search.count, SHORTLIST)
-        matching = np.flatnonzero((bm25 > 0) & search.wanted)
+        index, meaning, wanted = self._search.index, self._search.meaning, self._search.wanted
+        count, bm25 = max(self._search.count, SHORTLIST), self._matches.bm25
+        matching = np.flatnonzero((bm25 > 0) & wanted)
         found = matching[best(bm25[matching], max(count, BY_KEYWORD))]
-        if not search.wanted.any():
-            return found
-        if search.meaning:
-            found = np.union1d(found, search.index.vectors.near(search.meaning.vector, search.wanted, BY_VECTOR))
-        scores = bm25[found] + (self._similarity(found) + 9 if search.meaning else 0)
-        found = found[best(scores, count)]
-        beside = [search.index.neighbours(found, side, search.scope) for side in ("before", "after")]
+        scores = bm25[found]
+        if meaning and wanted.any():
+            found = np.union1d(found, index.vectors.near(meaning.vector, wanted, BY_VECTOR))
+            scores = bm25[found] + self._or_keywords(index.vectors.cosines(found, meaning.vector), found)
+        found = found[np.argsort(scores, kind="stable")[-count:]]
+        beside = [index.neighbours(found[-WITH_NEIGHBOURS:], side, self._search.scope) for side in ("before", "after")]
         found = np.unique(np.concatenate([found, *beside]))
-        result: Positions = found[search.wanted[found]]
+        result: Positions = found[wanted[found]]
         return result
 
     def _windows(self) -> Positions:
@@ -74,47 +71,61 @@ class Candidates:
             rows.append(self._search.index.neighbours(rows[row], side, self._search.scope))
         return np.array(rows)
 
-    def _with_neighbours(self, name: str, values: Floats) -> dict[str, Any]:
-        """A neighbour that is missing counts as the entry itself does, so that a lone note is not at a loss."""
-        values = np.where(self._window == NOTHING, values[0], values)
-        asked = self._search.index["traits"][self._window[1]] & 1
+    def _with_turns(self, name: str, values: Floats) -> dict[str, Any]:
+        """A missing neighbour counts as the entry itself does, so that what stands alone is at no loss."""
+        ahead = (values[1:] - values[0]) * (self._turns[1:] != NOTHING)
         return {
             name: values[0],
             f"{name}_behind_best": values[0] - values[0].max(),
-            f"{name}_of_question": (values[1] - values[0]) * asked,
-            **{f"{name}_{side}": row - values[0] for side, row in zip(NEIGHBOURS, values[1:], strict=True)},
+            f"{name}_of_question": ahead[0] * (self._search.index["traits"][self._turns[1]] & 1),
+            **{f"{name}_{side}": row for side, row in zip(NEIGHBOURS, ahead, strict=True)},
         }
+
+    def _with_notes(self, merit: Floats, ties: Floats) -> dict[str, Any]:
+        """A note shares in the merit of the one saved before or after it, as far as their subject ties them."""
+        before, after = np.maximum(merit[1:3] - merit[0], 0) * ties * ~self._is_turn
+        return {"note_before": before, "note_after": after}
 
     def _by_keywords(self) -> dict[str, Any]:
         matches = self._matches
-        own, before, after, two_before, two_after = matches.terms_at(self._window)
-        near = own | before | after
-        spans = [own, before & ~own, after & ~own, own & ~(before | two_before), near | two_before | two_after]
-        coverage = matches.coverage(np.array([*spans, matches.terms_in_runs(self.positions)]))
-        names = ("coverage", "added_before", "added_after", "first_to_say", "window_coverage", "run_coverage")
+        bm25, terms = matches.bm25[self._window], matches.terms_at(self._window)
+        own, (before, after, two_before, two_after) = terms[0], terms[1:] * self._is_turn
+        spans = {
+            "coverage": own,
+            "added_before": before & ~own,
+            "added_after": after & ~own,
+            "first_to_say": own & ~(before | two_before),
+            "window_coverage": own | before | after | two_before | two_after,
+            "run_coverage": matches.terms_in_runs(self.positions, self._is_turn) | own,
+        }
+        coverage = matches.coverage(np.array([*spans.values(), *(own & terms[1:3])]))
         return {
-            **self._with_neighbours("bm25", matches.bm25[self._window]),
-            **dict(zip(names, coverage, strict=True)),
+            **self._with_turns("bm25", bm25),
+            **self._with_notes(bm25, np.sqrt(coverage[-2:])),
+            **dict(zip(spans, coverage, strict=False)),
+            "words_matched": np.log1p(np.bitwise_count(own & matches.words), dtype=np.float32),
             "rare_matches": np.log1p(coverage[0] * matches.rare_terms),
         }
 
-    def _by_meaning(self) -> dict[str, Any]:
+    def _by_meaning(self, meaning: Meaning) -> dict[str, Any]:
         distinct, places = np.unique(self._window, return_inverse=True)
-        similarity = self._similarity(distinct)[places].reshape(self._window.shape)
-        vectors = self._search.index.vectors.at(self.positions)
-        fused = similarity[0] + self._matches.bm25[self.positions]
-        leaders = np.argsort(-fused, kind="stable")[:5]
+        places, known = places.reshape(self._window.shape), self._search.index.vectors.at(distinct)
+        similarity = self._or_keywords(known @ meaning.vector, distinct)[places]
+        vectors, scale = known[places[0]], np.linalg.norm(meaning.vector)
+        alike = np.array([np.einsum("ij,ij->i", vectors, known[side]) for side in places[1:3]]) * scale
+        centre = vectors.mean(axis=0)
+        distinctive = unit(vectors - centre) @ unit(meaning.vector / scale - centre)
         return {
-            **self._with_neighbours("similarity", similarity),
-            "like_leaders": vectors @ vectors[leaders].mean(axis=0),
-            "like_all": vectors @ vectors.mean(axis=0),
+            **self._with_turns("similarity", similarity),
+            **self._with_notes(similarity + self._matches.bm25[self._window], np.clip(alike - SAME_SUBJECT, 0, 0.5)),
+            "distinctive": distinctive - distinctive.max(),  # less what all candidates share, such as a speaker's name
         }
 
     def _by_kind(self) -> dict[str, Any]:
         index, query = self._search.index, self._search.query
-        traits = index["traits"][self._window[:2]]
+        traits = index["traits"][self._turns[:2]]
         has = dict(zip(TRAITS, traits[0] >> np.arange(len(TRAITS))[:, None] & 1, strict=True))
-        is_turn = (self._window[1] | self._window[2]) != NOTHING
+        is_turn = self._is_turn
         return {
             "is_turn": is_turn,
             "is_foreign": has.pop("japanese") != query.is_japanese,
@@ -155,16 +166,35 @@ class Candidates:
         whole = {
             "best_coverage": signals["coverage"].max(),
             "unknown_share": matches.unknown,
+            "unknown_words": np.log1p(matches.unknown_words),
+            "words": np.log1p(np.count_nonzero(query.is_word)),
+            "bm25_lead": _lead(signals["bm25"]),
+            "bm25_of_another": _of_another(signals["bm25"], signals),
+            "is_japanese": query.is_japanese,
+            "is_own_affair": query.is_own_affair,
             "unknown_name": matches.has_unknown_name,
             "terms": np.log1p(query.weights.sum()),
             "size": np.log(np.count_nonzero(self._search.wanted)),
             "is_personal": query.is_personal,
         }
         if meaning:
-            similarity = np.sort(signals["similarity"])[::-1]
             whole |= {
-                "best_similarity": similarity[0],
-                "lead": similarity[0] - (similarity[4:10].mean() if len(similarity) > 4 else 0),
+                "best_similarity": signals["similarity"].max(),
+                "similarity_lead": _lead(signals["similarity"]),
+                "similarity_of_another": _of_another(signals["similarity"], signals),
                 "small_talk": meaning.small_talk,
+                "general": meaning.general,
             }
         return whole
+
+
+def _lead(values: Floats) -> float:
+    """How far the best stands out from those that are only near."""
+    ranked = np.sort(values)[::-1]
+    return float(ranked[0] - (ranked[3:10].mean() if len(ranked) > 3 else 0))
+
+
+def _of_another(values: Floats, signals: dict[str, Any]) -> float:
+    """How much better the query fits another speaker than the one that it names."""
+    named, others = values[signals["speaker_named"]], values[signals["another_named"]]
+    return float(others.max() - named.max()) if len(named) and len(others) else 0

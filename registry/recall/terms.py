@@ -15,6 +15,8 @@ WORDS = word_files(__package__)
 
 _CJK = f"{HIRAGANA}{KATAKANA}{KANJI}가-힣"
 _ENGLISH_STOP = frozenset(WORDS["en"]["stop"].split())
+_FAMILIES = [re.split("[:,]", family) for family in WORDS["en"]["irregular"].split()]
+_REGULAR = {form: word for word, *forms in _FAMILIES for form in forms}
 _WORD = re.compile(rf"[^\W_{_CJK}]{{1,64}}[+#]{{0,2}}")
 _RUN = re.compile(f"[{_CJK}]+")
 _KANJI = re.compile(f"[{KANJI}]")
@@ -31,7 +33,7 @@ WEAK = 0.4
 @lru_cache(20_000)
 def _stem(word: str) -> str:
     with _stemming:
-        return str(_stemmer.stemWord(word))
+        return str(_stemmer.stemWord(_REGULAR.get(word, word)))
 
 
 def _is_hiragana(character: str) -> bool:

@@ -11,8 +11,8 @@ PATTERNS = {
     name: re.compile("|".join(words["patterns"][name] for words in WORDS.values()), re.ASCII)
     for name in WORDS["en"]["patterns"]
 }
-# In the middle of a sentence a capital starts a name, and so does a quotation mark.
-NAME = re.compile(r"(?<=[a-z] )[A-Z][A-Za-z]+|[\"“「『]")
+# In the middle of a sentence a capital starts a name, and so do katakana and a quotation mark.
+NAME = re.compile(r"(?<=[a-z] )[A-Z][A-Za-z]+|[ァ-ヺー]{3,}|[\"“「『]")
 
 
 def traits_of(text: str, folded: str, *, has_date: bool) -> int:

@@ -44,7 +44,7 @@ def test_the_leases_of_a_dead_process_are_released_at_start(store):
     async def run():
         await save(store)
         await claim(store)
-        await store.jobs.release_all()
+        await store.jobs.release_all(has_model=False)
         assert [job.attempts for job in await claim(store)] == [2]
 
     asyncio.run(run())
