@@ -1,4 +1,4 @@
-"""mem0 as a library, with its embedded store and no LLM. It runs in mem0's own environment, and obeys standard input."""
+"""mem0 as a library, with its embedded store and no LLM. It runs in its own environment, and obeys standard input."""
 
 import json
 import os

@@ -7,7 +7,7 @@ from msgspec import Meta
 from collectors.errors import Failure
 from collectors.settings import LOOPBACK_NAMES, Settings
 
-Url = Annotated[str, Meta(pattern=r"^https?://[^\s/?#]+[^\s?#]*$")]
+Url = Annotated[str, Meta(pattern=r"^https?://([^\s/@]+@)?([\w.-]+|\[[\da-fA-F:]+\])(:\d{1,5})?(/[^\s?#]*)?$")]
 ApiKey = Annotated[str, Meta(pattern="^[!-~]+$")]
 
 

@@ -1,11 +1,9 @@
 """One JSON call to a model server, with its failures sorted into those that waiting may cure and the rest."""
 
 import asyncio
-from functools import cached_property
 from http import HTTPStatus
 from typing import Any, TypeVar
 
-import httpx
 import msgspec
 
 from registry.model.errors import ModelFailure, ModelUnreachable
@@ -30,15 +28,16 @@ class Refusal(ModelFailure):
 
 class Server:
     def __init__(self, role: str, url: str, key: str | None) -> None:
-        self._url = httpx.URL(url.rstrip("/") + "/")
-        self._headers = {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {key}"} if key else {})
-        self.name = f"The {role} at {self._url.copy_with(userinfo=b'', query=None)}".rstrip("/")
+        import httpx  # which takes 5 MB, and most setups name no server
 
-    @cached_property
-    def _client(self) -> httpx.AsyncClient:
-        # Stored text goes to the address that was given, and through no proxy that the environment names.
-        timeout = httpx.Timeout(None, connect=CONNECT_SECONDS)
-        return httpx.AsyncClient(base_url=self._url, headers=self._headers, timeout=timeout, trust_env=False)
+        self._client = httpx.AsyncClient(
+            base_url=url,
+            headers={"Content-Type": "application/json"} | ({"Authorization": f"Bearer {key}"} if key else {}),
+            timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),
+            trust_env=False,  # stored text goes to the address that was given, and through no proxy
+        )
+        self._network_error = httpx.HTTPError
+        self.name = f"The {role} at {self._client.base_url.copy_with(userinfo=b'')}".rstrip("/")
 
     async def post(self, path: str, body: dict[str, Any], reply_type: type[T], seconds: float) -> T:
         try:
@@ -46,7 +45,7 @@ class Server:
                 status, content = await self._exchange(path, msgspec.json.encode(body))
         except TimeoutError:
             raise ModelUnreachable(f"{self.name} did not answer in {seconds:g} s.") from None
-        except httpx.HTTPError as error:
+        except self._network_error as error:
             raise ModelUnreachable(f"{self.name} cannot be reached ({type(error).__name__}).") from None
         if status != HTTPStatus.OK:
             message = f"{self.name} answered with status {status}. {_ADVICE.get(status, '')}".strip()

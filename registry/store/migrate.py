@@ -1,30 +1,40 @@
-"""Brings a database up to the schema of this release."""
+"""Brings a database up to the schema of this release. Alembic takes 11 MB, so it is loaded only if there is work."""
 
 from importlib.resources import files
+from typing import TYPE_CHECKING
 
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import Connection
+from sqlalchemy import Connection, column, inspect, select, table
 
 from collectors.errors import Failure
 from registry.store import dialect
 
+if TYPE_CHECKING:
+    from alembic.config import Config
 
-def alembic_config(connection: Connection) -> Config:
+_FOLDER = files("registry") / "migrations"
+_VERSIONS = table("alembic_version", column("version_num"))
+
+
+def revisions() -> list[str]:
+    """The oldest first. A file's name begins with its revision."""
+    return sorted(file.name.partition("_")[0] for file in (_FOLDER / "versions").iterdir() if file.name.endswith(".py"))
+
+
+def alembic_config(connection: Connection) -> "Config":
+    from alembic.config import Config
+
     config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(files("registry") / "migrations").replace("%", "%%"))
+    config.set_main_option("script_location", str(_FOLDER).replace("%", "%%"))
     return config
 
 
 def migrate(connection: Connection) -> None:
-    config = alembic_config(connection)
-    known = [script.revision for script in ScriptDirectory.from_config(config).walk_revisions()]
     with connection.begin():
-        current = MigrationContext.configure(connection).get_current_revision()
-    if current is not None and current not in known:
+        current = connection.scalar(select(_VERSIONS)) if inspect(connection).has_table(_VERSIONS.name) else None
+    if current is not None and current not in revisions():
         raise Failure(f"The database is from a newer release (revision {current}). Upgrade lkr to open it.")
-    if current != known[0]:
+    if current != revisions()[-1]:
+        from alembic import command
+
         with dialect.schema_change(connection):
-            command.upgrade(config, "head")
+            command.upgrade(alembic_config(connection), "head")

@@ -1,6 +1,7 @@
 """Keeps the index, its vectors and the files on disk up to date."""
 
 import asyncio
+import ctypes
 import time
 from collections.abc import Awaitable, Callable
 
@@ -11,17 +12,29 @@ from registry.store import Store
 from registry.store.jobs import backoff
 from registry.worker.loop import forever, lull, sleep_until
 
-INDEX_LULL_SECONDS = 0.02
+INDEX_LULL_SECONDS = 0.2
+TRIM_AFTER_ENTRIES = 2000
 SWEEP_LULL_SECONDS, SWEEP_WITHIN_SECONDS = 0.5, 5
 SWEEP_REST = 10  # times as long as the last sweep took, so that sweeping never takes over a tenth of the time
 
 
+def _release_memory() -> None:
+    """Loading leaves tens of megabytes that are free, but that glibc keeps unless it is asked."""
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
+
+
 async def keep_indexed(store: Store, recall: Recall) -> None:
     """Saves come first: indexing waits for a pause in them, unless a recall needs it sooner."""
+    trimmed_at = -TRIM_AFTER_ENTRIES
 
     async def step() -> None:
+        nonlocal trimmed_at
         await recall.indexer.catch_up()
         await recall.indexer.tidy()
+        if abs(recall.indexer.index.size - trimmed_at) > TRIM_AFTER_ENTRIES:
+            trimmed_at = recall.indexer.index.size
+            _release_memory()
         recall.embedding.wanted.set()
         await sleep_until(await store.entries.entities_due(), store.entries.changed)
         await lull(store.entries.changed, INDEX_LULL_SECONDS)
@@ -38,6 +51,7 @@ async def keep_embedded(embedding: Embedding) -> None:
         try:
             if embedding.condition.state != "ready":
                 await embedding.start()
+                _release_memory()
             while embedding.condition.state == "ready" and await embedding.embed_more():
                 failures = 0
         except ModelFailure as error:
