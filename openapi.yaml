@@ -289,36 +289,6 @@ paths:
         '507':
           $ref: '#/components/responses/507'
   /v1/memories/{memory_id}:
-    delete:
-      operationId: forget_memory
-      tags:
-      - Memories
-      summary: Forget memory
-      description: Delete the memory with its metadata, proposals, vectors and index entries, from the disk too.
-      parameters:
-      - name: memory_id
-        in: path
-        required: true
-        description: The memory's id.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - mem_0657a1b2c3d4e5f60718ab
-      responses:
-        '204':
-          description: No Content
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
-        '507':
-          $ref: '#/components/responses/507'
     patch:
       operationId: correct_memory
       tags:
@@ -361,6 +331,36 @@ paths:
           $ref: '#/components/responses/413'
         '415':
           $ref: '#/components/responses/415'
+        '507':
+          $ref: '#/components/responses/507'
+    delete:
+      operationId: forget_memory
+      tags:
+      - Memories
+      summary: Forget memory
+      description: Delete the memory with its metadata, proposals, vectors and index entries, from the disk too.
+      parameters:
+      - name: memory_id
+        in: path
+        required: true
+        description: The memory's id.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - mem_0657a1b2c3d4e5f60718ab
+      responses:
+        '204':
+          description: No Content
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
         '507':
           $ref: '#/components/responses/507'
     get:
@@ -604,6 +604,39 @@ paths:
         '507':
           $ref: '#/components/responses/507'
   /v1/documents:
+    post:
+      operationId: save_document
+      tags:
+      - Documents
+      summary: Save document
+      description: Store a document, or update the one with this `external_id`. One that is unchanged is not indexed again.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewDocument'
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DocumentInfo'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '413':
+          $ref: '#/components/responses/413'
+        '415':
+          $ref: '#/components/responses/415'
+        '507':
+          $ref: '#/components/responses/507'
     get:
       operationId: list_documents
       tags:
@@ -649,39 +682,6 @@ paths:
           $ref: '#/components/responses/401'
         '403':
           $ref: '#/components/responses/403'
-    post:
-      operationId: save_document
-      tags:
-      - Documents
-      summary: Save document
-      description: Store a document, or update the one with this `external_id`. One that is unchanged is not indexed again.
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/NewDocument'
-      responses:
-        '201':
-          description: Created
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/DocumentInfo'
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
-        '413':
-          $ref: '#/components/responses/413'
-        '415':
-          $ref: '#/components/responses/415'
-        '507':
-          $ref: '#/components/responses/507'
   /v1/documents/{document_id}:
     get:
       operationId: read_document
@@ -784,6 +784,38 @@ paths:
         '403':
           $ref: '#/components/responses/403'
   /v1/namespaces/{ns}:
+    get:
+      operationId: read_namespace
+      tags:
+      - Namespaces
+      summary: Read namespace
+      description: One namespace.
+      parameters:
+      - name: ns
+        in: path
+        required: true
+        description: The namespace's name.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - profile
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Namespace'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
     put:
       operationId: put_namespace
       tags:
@@ -828,38 +860,6 @@ paths:
           $ref: '#/components/responses/415'
         '507':
           $ref: '#/components/responses/507'
-    get:
-      operationId: read_namespace
-      tags:
-      - Namespaces
-      summary: Read namespace
-      description: One namespace.
-      parameters:
-      - name: ns
-        in: path
-        required: true
-        description: The namespace's name.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - profile
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Namespace'
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
     delete:
       operationId: delete_namespace
       tags:
@@ -951,6 +951,97 @@ paths:
         '404':
           $ref: '#/components/responses/404'
   /v1/namespaces/{ns}/entities/{key}:
+    get:
+      operationId: read_entity
+      tags:
+      - Entities
+      summary: Read entity
+      description: The entity with its facts, now or at another time.
+      parameters:
+      - name: ns
+        in: path
+        required: true
+        description: The namespace's name.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - profile
+      - name: key
+        in: path
+        required: true
+        description: The entity's key.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - me
+      - name: as_of
+        in: query
+        required: false
+        description: Read what held at this time, not now.
+        schema:
+          type: string
+          format: date-time
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/EntityWithFacts'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+    delete:
+      operationId: delete_entity
+      tags:
+      - Entities
+      summary: Delete entity
+      description: Delete the entity with its facts, relations and history, and a machine's components. `profile/me` is refused.
+      parameters:
+      - name: ns
+        in: path
+        required: true
+        description: The namespace's name.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - profile
+      - name: key
+        in: path
+        required: true
+        description: The entity's key.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - me
+      responses:
+        '204':
+          description: No Content
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '409':
+          $ref: '#/components/responses/409'
+        '507':
+          $ref: '#/components/responses/507'
     put:
       operationId: put_entity
       tags:
@@ -1005,97 +1096,6 @@ paths:
           $ref: '#/components/responses/415'
         '507':
           $ref: '#/components/responses/507'
-    delete:
-      operationId: delete_entity
-      tags:
-      - Entities
-      summary: Delete entity
-      description: Delete the entity with its facts, relations and history, and a machine's components. `profile/me` is refused.
-      parameters:
-      - name: ns
-        in: path
-        required: true
-        description: The namespace's name.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - profile
-      - name: key
-        in: path
-        required: true
-        description: The entity's key.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - me
-      responses:
-        '204':
-          description: No Content
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
-        '409':
-          $ref: '#/components/responses/409'
-        '507':
-          $ref: '#/components/responses/507'
-    get:
-      operationId: read_entity
-      tags:
-      - Entities
-      summary: Read entity
-      description: The entity with its facts, now or at another time.
-      parameters:
-      - name: ns
-        in: path
-        required: true
-        description: The namespace's name.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - profile
-      - name: key
-        in: path
-        required: true
-        description: The entity's key.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - me
-      - name: as_of
-        in: query
-        required: false
-        description: Read what held at this time, not now.
-        schema:
-          type: string
-          format: date-time
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/EntityWithFacts'
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
   /v1/namespaces/{ns}/entities/{key}/facts:
     get:
       operationId: list_facts
@@ -1822,50 +1822,6 @@ paths:
         '404':
           $ref: '#/components/responses/404'
   /v1/tokens:
-    get:
-      operationId: list_tokens
-      tags:
-      - Tokens
-      summary: List tokens
-      description: The tokens that work, oldest first.
-      parameters:
-      - name: revoked
-        in: query
-        required: false
-        description: List the revoked tokens instead.
-        schema:
-          type: boolean
-          default: false
-      - name: limit
-        in: query
-        required: false
-        description: The most items on the page.
-        schema:
-          type: integer
-          minimum: 1
-          maximum: 1000
-          default: 100
-      - name: cursor
-        in: query
-        required: false
-        description: '`next` of the page before.'
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/TokenPage'
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
     post:
       operationId: create_token
       tags:
@@ -1910,6 +1866,50 @@ paths:
           $ref: '#/components/responses/415'
         '507':
           $ref: '#/components/responses/507'
+    get:
+      operationId: list_tokens
+      tags:
+      - Tokens
+      summary: List tokens
+      description: The tokens that work, oldest first.
+      parameters:
+      - name: revoked
+        in: query
+        required: false
+        description: List the revoked tokens instead.
+        schema:
+          type: boolean
+          default: false
+      - name: limit
+        in: query
+        required: false
+        description: The most items on the page.
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 1000
+          default: 100
+      - name: cursor
+        in: query
+        required: false
+        description: '`next` of the page before.'
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TokenPage'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
   /v1/tokens/{token_id}:
     get:
       operationId: read_token
@@ -3166,23 +3166,6 @@ components:
       additionalProperties: false
       examples:
       - {}
-    DocumentInfoPage:
-      title: DocumentInfoPage
-      description: One page of a list.
-      type: object
-      properties:
-        items:
-          type: array
-          items:
-            $ref: '#/components/schemas/DocumentInfo'
-        next:
-          description: The `cursor` of the next page, or null on the last.
-          anyOf:
-          - type: string
-          - type: 'null'
-      required:
-      - items
-      - next
     DocumentInfo:
       title: DocumentInfo
       description: A document, less its text.
@@ -3284,6 +3267,23 @@ components:
       - title: Restoring the NAS
         text: Boot the rescue stick, then import the pool with zpool import tank.
         namespace: default
+    DocumentInfoPage:
+      title: DocumentInfoPage
+      description: One page of a list.
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/DocumentInfo'
+        next:
+          description: The `cursor` of the next page, or null on the last.
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - items
+      - next
     Document:
       title: Document
       description: A document.
@@ -3356,7 +3356,7 @@ components:
       - next
     Namespace:
       title: Namespace
-      description: A group of entities and memories, and the unit of a scoped token's access.
+      description: A group of entities, memories and documents, and the unit of a scoped token's access.
       type: object
       properties:
         name:
@@ -3442,61 +3442,6 @@ components:
       - aliases
       - visibility
       - retired_at
-    NewEntity:
-      title: NewEntity
-      description: On an existing entity, a field that is left out keeps its value.
-      type: object
-      properties:
-        entity_type:
-          examples:
-          - project
-          type: string
-          maxLength: 200
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-        name:
-          description: The key, unless given.
-          examples:
-          - Kaiten
-          anyOf:
-          - type: string
-            maxLength: 200
-            minLength: 1
-            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
-          - type: 'null'
-          default: null
-        aliases:
-          description: Other names for it.
-          examples:
-          - - 回転プロジェクト
-          anyOf:
-          - type: array
-            items:
-              type: string
-              maxLength: 200
-              minLength: 1
-              pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
-            maxItems: 50
-          - type: 'null'
-          default: null
-        visibility:
-          description: '`private`, unless given.'
-          examples:
-          - private
-          anyOf:
-          - enum:
-            - private
-            - public
-          - type: 'null'
-          default: null
-      required:
-      - entity_type
-      additionalProperties: false
-      examples:
-      - entity_type: project
-        name: Kaiten
-        aliases:
-        - 回転プロジェクト
-        visibility: private
     EntityWithFacts:
       title: EntityWithFacts
       description: An entity and its facts at one moment.
@@ -3615,6 +3560,61 @@ components:
       - valid_to
       - confirmed_at
       - recorded_at
+    NewEntity:
+      title: NewEntity
+      description: On an existing entity, a field that is left out keeps its value.
+      type: object
+      properties:
+        entity_type:
+          examples:
+          - project
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+        name:
+          description: The key, unless given.
+          examples:
+          - Kaiten
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+          - type: 'null'
+          default: null
+        aliases:
+          description: Other names for it.
+          examples:
+          - - 回転プロジェクト
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 200
+              minLength: 1
+              pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+            maxItems: 50
+          - type: 'null'
+          default: null
+        visibility:
+          description: '`private`, unless given.'
+          examples:
+          - private
+          anyOf:
+          - enum:
+            - private
+            - public
+          - type: 'null'
+          default: null
+      required:
+      - entity_type
+      additionalProperties: false
+      examples:
+      - entity_type: project
+        name: Kaiten
+        aliases:
+        - 回転プロジェクト
+        visibility: private
     FactPage:
       title: FactPage
       description: One page of a list.
@@ -4178,67 +4178,6 @@ components:
       - value
       - low
       - high
-    TokenPage:
-      title: TokenPage
-      description: One page of a list.
-      type: object
-      properties:
-        items:
-          type: array
-          items:
-            $ref: '#/components/schemas/Token'
-        next:
-          description: The `cursor` of the next page, or null on the last.
-          anyOf:
-          - type: string
-          - type: 'null'
-      required:
-      - items
-      - next
-    Token:
-      title: Token
-      description: What is known of a token. The token itself is not stored.
-      type: object
-      properties:
-        id:
-          type: string
-        name:
-          type: string
-        role:
-          enum:
-          - assistant
-          - collector
-          - owner
-          - public
-          - scoped
-        namespaces:
-          type: array
-          items:
-            type: string
-        machine:
-          anyOf:
-          - type: string
-          - type: 'null'
-        created_at:
-          examples:
-          - '2026-06-10T09:00:00Z'
-          type: string
-          format: date-time
-        revoked_at:
-          anyOf:
-          - examples:
-            - '2026-06-10T09:00:00Z'
-            type: string
-            format: date-time
-          - type: 'null'
-      required:
-      - id
-      - name
-      - role
-      - namespaces
-      - machine
-      - created_at
-      - revoked_at
     IssuedToken:
       title: IssuedToken
       description: A new token.
@@ -4418,6 +4357,67 @@ components:
       - role: collector
         name: open-webui
         machine: atelier
+    TokenPage:
+      title: TokenPage
+      description: One page of a list.
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Token'
+        next:
+          description: The `cursor` of the next page, or null on the last.
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - items
+      - next
+    Token:
+      title: Token
+      description: What is known of a token. The token itself is not stored.
+      type: object
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+        role:
+          enum:
+          - assistant
+          - collector
+          - owner
+          - public
+          - scoped
+        namespaces:
+          type: array
+          items:
+            type: string
+        machine:
+          anyOf:
+          - type: string
+          - type: 'null'
+        created_at:
+          examples:
+          - '2026-06-10T09:00:00Z'
+          type: string
+          format: date-time
+        revoked_at:
+          anyOf:
+          - examples:
+            - '2026-06-10T09:00:00Z'
+            type: string
+            format: date-time
+          - type: 'null'
+      required:
+      - id
+      - name
+      - role
+      - namespaces
+      - machine
+      - created_at
+      - revoked_at
     Problem:
       title: Problem
       description: Why a request failed.

@@ -19,7 +19,7 @@ class NewNamespace(Struct, forbid_unknown_fields=True):
 
 
 class Namespace(Struct):
-    """A group of entities and memories, and the unit of a scoped token's access."""
+    """A group of entities, memories and documents, and the unit of a scoped token's access."""
 
     name: Key
 

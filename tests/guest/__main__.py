@@ -10,6 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from registry.providers.granite_files import model_folder
 from tests.service import ROOT
 
 HERE = Path(__file__).parent
@@ -80,6 +81,8 @@ def faults(out):
         yield "an ordinary user was not told that SMART is denied"
     answer = (out / "answer").read_text()
     yield from (f"no health for {m}" for m in ("QEMU HARDDISK", "QEMU NVMe Ctrl") if f"good ({m})" not in answer)
+    if "goldfish" not in (out / "recalled").read_text():
+        yield "the embedder did not work under the unit"
     visible = (out / "visible").read_text().lower()
     yield from (f"the guest did not have {v}" for v in (SATA_SERIAL, NVME_SERIAL, WWN, MAC) if v.lower() not in visible)
     stored = b"".join(file.read_bytes() for file in (out / "kept").rglob("*") if file.is_file()).lower()
@@ -90,7 +93,11 @@ def faults(out):
 
 with tempfile.TemporaryDirectory() as scratch:
     work = Path(scratch)
-    shares = {"usr": "/usr", "python": sys.base_prefix, "project": ROOT}
+    subprocess.run([sys.executable, "-m", "registry.providers.granite_setup"], check=True)
+    shutil.copytree(model_folder(), work / "models" / model_folder().name, copy_function=shutil.copyfile)
+    for folder in (work, *(work / "models").glob("**")):
+        folder.chmod(0o755)  # the guest's owner is not this machine's user
+    shares = {"usr": "/usr", "python": sys.base_prefix, "project": ROOT, "models": work / "models"}
     kernel, image = unpacked_kernel()
     build_initramfs(work, kernel, image.name.removeprefix("vmlinuz-"), shares)
     boot(work, image, shares)
