@@ -289,6 +289,38 @@ paths:
         '507':
           $ref: '#/components/responses/507'
   /v1/memories/{memory_id}:
+    get:
+      operationId: read_memory
+      tags:
+      - Memories
+      summary: Read memory
+      description: One memory, with its metadata.
+      parameters:
+      - name: memory_id
+        in: path
+        required: true
+        description: The memory's id.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - mem_0657a1b2c3d4e5f60718ab
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Memory'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
     patch:
       operationId: correct_memory
       tags:
@@ -363,38 +395,6 @@ paths:
           $ref: '#/components/responses/404'
         '507':
           $ref: '#/components/responses/507'
-    get:
-      operationId: read_memory
-      tags:
-      - Memories
-      summary: Read memory
-      description: One memory, with its metadata.
-      parameters:
-      - name: memory_id
-        in: path
-        required: true
-        description: The memory's id.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - mem_0657a1b2c3d4e5f60718ab
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Memory'
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
   /v1/memories/{memory_id}/reanalyze:
     post:
       operationId: reanalyze_memory
@@ -604,39 +604,6 @@ paths:
         '507':
           $ref: '#/components/responses/507'
   /v1/documents:
-    post:
-      operationId: save_document
-      tags:
-      - Documents
-      summary: Save document
-      description: Store a document, or update the one with this `external_id`. One that is unchanged is not indexed again.
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/NewDocument'
-      responses:
-        '201':
-          description: Created
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/DocumentInfo'
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
-        '413':
-          $ref: '#/components/responses/413'
-        '415':
-          $ref: '#/components/responses/415'
-        '507':
-          $ref: '#/components/responses/507'
     get:
       operationId: list_documents
       tags:
@@ -682,6 +649,39 @@ paths:
           $ref: '#/components/responses/401'
         '403':
           $ref: '#/components/responses/403'
+    post:
+      operationId: save_document
+      tags:
+      - Documents
+      summary: Save document
+      description: Store a document, or update the one with this `external_id`. One that is unchanged is not indexed again.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewDocument'
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DocumentInfo'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '413':
+          $ref: '#/components/responses/413'
+        '415':
+          $ref: '#/components/responses/415'
+        '507':
+          $ref: '#/components/responses/507'
   /v1/documents/{document_id}:
     get:
       operationId: read_document
@@ -784,6 +784,38 @@ paths:
         '403':
           $ref: '#/components/responses/403'
   /v1/namespaces/{ns}:
+    delete:
+      operationId: delete_namespace
+      tags:
+      - Namespaces
+      summary: Delete namespace
+      description: Delete the namespace and everything in it, history and memories included. A built-in one is refused.
+      parameters:
+      - name: ns
+        in: path
+        required: true
+        description: The namespace's name.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - profile
+      responses:
+        '204':
+          description: No Content
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '409':
+          $ref: '#/components/responses/409'
+        '507':
+          $ref: '#/components/responses/507'
     get:
       operationId: read_namespace
       tags:
@@ -858,38 +890,6 @@ paths:
           $ref: '#/components/responses/413'
         '415':
           $ref: '#/components/responses/415'
-        '507':
-          $ref: '#/components/responses/507'
-    delete:
-      operationId: delete_namespace
-      tags:
-      - Namespaces
-      summary: Delete namespace
-      description: Delete the namespace and everything in it, history and memories included. A built-in one is refused.
-      parameters:
-      - name: ns
-        in: path
-        required: true
-        description: The namespace's name.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - profile
-      responses:
-        '204':
-          description: No Content
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
-        '409':
-          $ref: '#/components/responses/409'
         '507':
           $ref: '#/components/responses/507'
   /v1/namespaces/{ns}/entities:
@@ -1518,6 +1518,38 @@ paths:
         '403':
           $ref: '#/components/responses/403'
   /v1/relations/{relation_id}:
+    get:
+      operationId: read_relation
+      tags:
+      - Relations
+      summary: Read relation
+      description: One relation, unless it has ended.
+      parameters:
+      - name: relation_id
+        in: path
+        required: true
+        description: The relation's id.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - rel_5d41402abc4b2a76b9719d91
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Relation'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
     delete:
       operationId: delete_relation
       tags:
@@ -1555,38 +1587,6 @@ paths:
           $ref: '#/components/responses/404'
         '507':
           $ref: '#/components/responses/507'
-    get:
-      operationId: read_relation
-      tags:
-      - Relations
-      summary: Read relation
-      description: One relation, unless it has ended.
-      parameters:
-      - name: relation_id
-        in: path
-        required: true
-        description: The relation's id.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - rel_5d41402abc4b2a76b9719d91
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Relation'
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
   /v1/relations/{relation_id}/history:
     get:
       operationId: read_relation_history
@@ -1911,6 +1911,36 @@ paths:
         '403':
           $ref: '#/components/responses/403'
   /v1/tokens/{token_id}:
+    delete:
+      operationId: revoke_token
+      tags:
+      - Tokens
+      summary: Revoke token
+      description: Stop the token from working, at once. If it is the one in `owner.token`, that file gets a new one.
+      parameters:
+      - name: token_id
+        in: path
+        required: true
+        description: The token's id, not the token.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - tok_0657a1b2c3d4e5f60718ab
+      responses:
+        '204':
+          description: No Content
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '507':
+          $ref: '#/components/responses/507'
     get:
       operationId: read_token
       tags:
@@ -1943,36 +1973,6 @@ paths:
           $ref: '#/components/responses/403'
         '404':
           $ref: '#/components/responses/404'
-    delete:
-      operationId: revoke_token
-      tags:
-      - Tokens
-      summary: Revoke token
-      description: Stop the token from working, at once. If it is the one in `owner.token`, that file gets a new one.
-      parameters:
-      - name: token_id
-        in: path
-        required: true
-        description: The token's id, not the token.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - tok_0657a1b2c3d4e5f60718ab
-      responses:
-        '204':
-          description: No Content
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
-        '507':
-          $ref: '#/components/responses/507'
 components:
   securitySchemes:
     token:
@@ -2733,6 +2733,7 @@ components:
           examples:
           - 2026-06
           type: string
+          pattern: ^[0-9]{4}(-[0-9]{2}){0,2}(/[0-9]{4}(-[0-9]{2}){1,2})?$(?!\n)
         text:
           description: The sentence that mentions it.
           type: string
@@ -3066,15 +3067,16 @@ components:
           - type: 'null'
         sensitivity:
           description: Only the owner can lower it.
-          enum:
-          - normal
-          - secret
-          - sensitive
+          anyOf:
+          - enum:
+            - normal
+            - secret
+            - sensitive
+          - type: 'null'
       required: []
       additionalProperties: false
       examples:
       - title: Deploy days
-        sensitivity: normal
     ProposalPage:
       title: ProposalPage
       description: One page of a list.
@@ -3166,6 +3168,23 @@ components:
       additionalProperties: false
       examples:
       - {}
+    DocumentInfoPage:
+      title: DocumentInfoPage
+      description: One page of a list.
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/DocumentInfo'
+        next:
+          description: The `cursor` of the next page, or null on the last.
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - items
+      - next
     DocumentInfo:
       title: DocumentInfo
       description: A document, less its text.
@@ -3267,23 +3286,6 @@ components:
       - title: Restoring the NAS
         text: Boot the rescue stick, then import the pool with zpool import tank.
         namespace: default
-    DocumentInfoPage:
-      title: DocumentInfoPage
-      description: One page of a list.
-      type: object
-      properties:
-        items:
-          type: array
-          items:
-            $ref: '#/components/schemas/DocumentInfo'
-        next:
-          description: The `cursor` of the next page, or null on the last.
-          anyOf:
-          - type: string
-          - type: 'null'
-      required:
-      - items
-      - next
     Document:
       title: Document
       description: A document.

@@ -62,7 +62,14 @@ def fit_gate(ranker, trials):
         return trial.category if trial.category in CATEGORY_SHARES else ""
 
     def share(trial):
-        return GATE_SHARES[trial.name] * shape_share(trial) ** 0.6 * CATEGORY_SHARES.get(kind(trial), 1)
+        return (
+            GATE_SHARES[trial.name]
+            * shape_share(trial) ** 0.6
+            * CATEGORY_SHARES.get(kind(trial), 1)
+            * (
+                1.4 if trial.shape.endswith(",000") and not trial.relevant else 1  # where chance matches abound
+            )
+        )
 
     weights = shared_out(trials, lambda trial: (trial.name, trial.shape, kind(trial)), share)
     inputs = np.array([list(signals.values()) for _, signals in seen], np.float32)

@@ -44,7 +44,7 @@ class Assistant:
         """Or else what was recalled would be remembered again, and soon crowd out all else."""
         if (text := self._blocks.without_issued(item.text)) == item.text:
             return item
-        if not any(map(str.isalnum, text)):
+        if not text.replace(">", "").strip():
             which = "The text" if number is None else f"items[{number}]"
             raise Conflict(f"{which} is only a context block that the registry issued, so nothing was saved.")
         return msgspec.structs.replace(item, text=text)

@@ -11,7 +11,7 @@ from collectors.transport import path_of
 from registry.cli.times import local
 from registry.client import Client
 
-CORRECTABLE = ("title", "summary", "tags", "people", "places", "timeline")
+CORRECTABLE = ("title", "summary", "tags", "people", "places", "timeline", "sensitivity")
 STATUSES = click.Choice(["raw_only", "analyzed", "analysis_failed"])
 
 

@@ -8,9 +8,8 @@ from itertools import islice
 
 from registry.language.dates import find_dates
 from registry.language.text import HIRAGANA, KANJI, KATAKANA, fold, language_of, sentences, shorten, word_files
-from registry.model.memory import Analysis, Event
+from registry.model.memory import BUILTIN, Analysis, Event
 
-NAME = "builtin"
 MOST_TAGS = 8
 MOST_EVENTS = 20
 SUMMARY_LENGTH = 200
@@ -39,7 +38,7 @@ def analyze(text: str, said_on: date) -> Analysis:
         tags=keywords(text),
         language=language,
         timeline=_timeline(text, said_on),
-        analyzer=NAME,
+        analyzer=BUILTIN,
     )
 
 

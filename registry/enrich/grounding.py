@@ -19,7 +19,11 @@ NAME_LENGTH, TAG_LENGTH = 100, 40
 
 _WORDS = word_files(__package__)
 _SELF = frozenset(word for words in _WORDS.values() for word in words["model"]["self"])
-_NEGATION = re.compile("|".join(words["model"]["negation"] for words in _WORDS.values()))
+_OWNER = frozenset(word for words in _WORDS.values() for word in words["model"]["owner"])
+_NEGATION, _CLAUSE_END, _ANOTHER = (
+    re.compile("|".join(words["model"][name] for words in _WORDS.values()))
+    for name in ("negation", "clause_end", "another")
+)
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -59,26 +63,31 @@ def _is_in(words: str, folded: str) -> bool:
 
 def _is_date(text: str) -> bool:
     try:
-        return bool(re.fullmatch(r"\d{4}(-\d\d){0,2}", text) and date.fromisoformat(f"{text}-01-01"[:10]))
+        return bool(re.fullmatch("[0-9]{4}(-[0-9]{2}){0,2}", text) and date.fromisoformat(f"{text}-01-01"[:10]))
     except ValueError:
         return False
 
 
 def supported(reply: dict[str, Any], text: str, speaker: str | None) -> Finding:
     folded, language = " ".join(fold(text).split()), language_of(text)
-    author = OWNER_SUBJECT if speaker is None or fold(speaker) in _SELF else speaker
+    author = OWNER_SUBJECT if speaker is None or fold(speaker) in _SELF | _OWNER else speaker
 
     def in_language(words: str) -> str:
         return words if language_of(words) == language or _is_in(words, folded) else ""
 
     def names(field: str) -> list[str]:
         found = _lines(reply.get(field), NAME_LENGTH)
-        return [name for name in found if fold(name) not in _SELF and (name == speaker or _is_in(name, folded))]
+        return [
+            name for name in found if fold(name) not in _SELF | _OWNER and (name == speaker or _is_in(name, folded))
+        ]
 
     def statements(field: str) -> list[Statement]:
         stated = [Statement(*parts) for parts in _records(reply.get(field), "subject", "predicate", "object")]
         for statement in stated:
-            statement.subject = author if fold(statement.subject) in _SELF else statement.subject
+            subject = fold(statement.subject)
+            statement.subject = (
+                author if subject in _SELF else OWNER_SUBJECT if subject in _OWNER else statement.subject
+            )
         return [statement for statement in stated if _is_stated(statement, text, author)]
 
     events = _records(reply.get("timeline"), "date", "text")
@@ -99,16 +108,16 @@ def supported(reply: dict[str, Any], text: str, speaker: str | None) -> Finding:
 
 
 def _is_stated(statement: Statement, text: str, author: str) -> bool:
-    """A sentence has the object, the subject has come by then, and a "not" there has not been lost."""
+    """A clause has the object, it is about the subject, and a "not" in it has not been lost."""
     if fold(statement.subject) == fold(statement.object):
         return False
-    has_subject = statement.subject == author
-    for sentence in map(fold, sentences(text)):
-        has_subject = has_subject or _is_in(statement.subject, sentence)
-        if has_subject and _is_in(statement.object, sentence):
-            said = fold(f"{statement.predicate.replace('_', ' ')} {statement.object}")
-            if bool(_NEGATION.search(sentence)) == bool(_NEGATION.search(said)):
-                return True
+    is_denial = bool(_NEGATION.search(fold(f"{statement.predicate.replace('_', ' ')} {statement.object}")))
+    is_named = False
+    for clause in (clause for sentence in sentences(text) for clause in _CLAUSE_END.split(fold(sentence))):
+        is_named = is_named or (statement.subject != OWNER_SUBJECT and _is_in(statement.subject, clause))
+        is_about = not _ANOTHER.search(clause) if statement.subject == author else is_named
+        if is_about and _is_in(statement.object, clause) and bool(_NEGATION.search(clause)) == is_denial:
+            return True
     return False
 
 

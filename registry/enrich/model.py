@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import AsyncIterator
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 from registry.enrich.grounding import Finding, joined, supported
@@ -43,21 +43,26 @@ SCHEMA = _object(
 )
 
 
-async def analyze_with(llm: LLM, text: str, speaker: str | None, builtin: Analysis) -> Finding:
-    """What the model leaves out, or gets plainly wrong, comes from the built-in analysis."""
-    findings = [supported(reply, part, speaker) async for part, reply in _replies(llm, text, PART_BYTES)]
-    return joined(findings, builtin, llm.model)
+async def analyze_with(
+    llm: LLM, text: str, speaker: str | None, builtin: Analysis, may_send: Callable[[], Awaitable[bool]]
+) -> Finding:
+    """What the model leaves out, or gets plainly wrong, comes from the built-in analysis.
 
-
-async def _replies(llm: LLM, text: str, most_bytes: int) -> AsyncIterator[tuple[str, dict[str, Any]]]:
-    for part in passages(text, most_bytes):
+    `may_send` is asked before each part, because the text may have been forgotten or made secret meanwhile.
+    """
+    parts, findings = passages(text, PART_BYTES)[::-1], []
+    while parts and await may_send():
+        part = parts.pop()
         try:
-            yield part, await _ask(llm, part)
+            findings.append(supported(await _ask(llm, part), part, speaker))
         except PromptTooLong:
             if (size := len(part.encode())) <= SMALLEST_PART_BYTES:
                 raise
-            async for smaller in _replies(llm, part, size * 2 // 3):
-                yield smaller
+            parts += passages(part, size * 2 // 3)[::-1]
+        else:
+            if findings[-1].sensitivity == "secret":
+                break
+    return joined(findings, builtin, llm.model) if findings else Finding(builtin, "normal")
 
 
 async def _ask(llm: LLM, part: str) -> dict[str, Any]:

@@ -13,18 +13,22 @@ _KEY_SHAPES = re.compile(
     r"-----begin [a-z ]{0,20}private key"
     r"|\b(?:akia[a-z0-9]{16}\b|(?:gh[pousr]_|github_pat_|glpat-|sk-|[sr]k_live_|xox[abprs]-|hf_|lkr_|aiza)[\w-]{20}"
     r"|eyj[\w-]{8,200}\.eyj|age-secret-key-1|bearer [\w.~+/-]{20})"
+    r"|(?:password|passwd)=[^\s$<]{4}"
     r"|://[^\s/:@]{0,64}:[^\s/@]{1,128}@",
     re.ASCII,
 )
 _NAME = re.compile(rf"(?<![a-z])(?:{any_of(_EN['names'] + _JA['names'])})(?![a-z])")
 _WEAK_NAMES = {*_EN["weak_names"], *_JA["weak_names"]}
-_ASSIGNED = r"""["']?\s?[:=→]\s*"""
+_ASSIGNED = r"""["'*`]{0,2}\s?[:=→]\s*"""
 _LINK = f"(?:{_ASSIGNED}|{_EN['link']}|{_JA['link']})"
 # Letters with a digit or a sign among them, or four digits. A path is neither.
 _CREDENTIAL = r"""["'`「]?(?![/~.])(?:(?=[!-~]{0,64}[\d!@#$%&*])[!-~]{6}|\d{4})"""
-_AFTER_WEAK_NAME = re.compile(rf"(?:{_LINK}|\s){_CREDENTIAL}")
+_AFTER_WEAK_NAME = re.compile(rf"(?:{_LINK}|\s)(?!\d+(?:まで|以[上下内]|個)){_CREDENTIAL}")
 _AFTER_NAME = re.compile(
-    rf"{_LINK}(?!(?:{any_of(_EN['not_values'])})\b)[!-~]{{3}}|{_ASSIGNED}\S|\s?{_CREDENTIAL}|{_JA['link']}(?:{_JA['spelled_value']})"
+    rf"(?!{_LINK}{_JA['kept_in']})(?:{_LINK}(?!(?:{any_of(_EN['not_values'])})\b)[!-~]{{3}}|{_ASSIGNED}\S"
+    rf"|[、,]?\s?{_CREDENTIAL}|{_JA['link']}(?:{_JA['spelled_value']}))"
+    # Soon after it, a word of letters, digits and signs.
+    r"|(?s:.{0,40}?)(?<![!-~])(?=[!-~]{0,30}\d)(?=[!-~]{0,30}[a-z])[a-z\d]{1,30}[#$%&*!][a-z\d]"
 )
 _BEFORE_NAME = re.compile(_EN["reversed"])
 _CARD_NUMBER = re.compile(r"(?<![\d-])[3-6]\d{3}(?:[ -]?\d){11,12}(?![\d-])", re.ASCII)

@@ -4,12 +4,13 @@ from typing import Annotated, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from registry.model.names import DEFAULT, MAX_BATCH, Key, Line, Text, Words
+from registry.model.names import DATE_PATTERN, DEFAULT, MAX_BATCH, Key, Line, Text, Words
 from registry.model.time import Timestamp
 
 MemoryStatus = Literal["raw_only", "analyzed", "analysis_failed"]
 Sensitivity = Literal["normal", "sensitive", "secret"]
 SENSITIVITIES: tuple[Sensitivity, ...] = ("normal", "sensitive", "secret")
+BUILTIN = "builtin"  # the analyser that needs no model
 OWNER_SUBJECT = "me"  # the subject of a claim about the owner
 
 
@@ -37,7 +38,10 @@ class NewMemories(Struct, forbid_unknown_fields=True):
 class Event(Struct):
     """A date that the text mentions."""
 
-    date: Annotated[str, Meta(description="A year, month or day, as precise as the text.", examples=["2026-06"])]
+    date: Annotated[
+        str,
+        Meta(pattern=DATE_PATTERN, description="A year, month or day, as precise as the text.", examples=["2026-06"]),
+    ]
     text: Annotated[str, Meta(description="The sentence that mentions it.")]
 
 
@@ -108,7 +112,7 @@ class Correction(Struct, forbid_unknown_fields=True):
     people: Words | UnsetType | None = UNSET
     places: Words | UnsetType | None = UNSET
     timeline: Annotated[list[Event], Meta(max_length=50)] | UnsetType | None = UNSET
-    sensitivity: Annotated[Sensitivity | UnsetType, Meta(description="Only the owner can lower it.")] = UNSET
+    sensitivity: Annotated[Sensitivity | UnsetType | None, Meta(description="Only the owner can lower it.")] = UNSET
 
 
 class Memories(Struct):

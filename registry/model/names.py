@@ -23,11 +23,13 @@ BUILT_IN_NAMESPACES = (DEFAULT, PROFILE, MACHINES)
 OWNER_ENTITY = (PROFILE, "me")
 
 REFERENCE_PATTERN = f"^{KEY}/{KEY}{END}"
+DATE_PATTERN = f"^[0-9]{{4}}(-[0-9]{{2}}){{0,2}}(/[0-9]{{4}}(-[0-9]{{2}}){{1,2}})?{END}"
 TEXT_PATTERN = r"^[^\x00]*$"  # PostgreSQL cannot store NUL
 PATTERNS_IN_WORDS = {
     KEY_PATTERN: "a key: no space, slash or control character, and no dot in front",
     LINE_PATTERN: "one line with no control character",
     REFERENCE_PATTERN: "a reference such as profile/me",
+    DATE_PATTERN: "a date such as 2026, 2026-06 or 2026-06-10",
     TEXT_PATTERN: "text with no NUL character",
 }
 

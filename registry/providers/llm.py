@@ -1,6 +1,5 @@
 """One question to the LLM, through Ollama's own API or an OpenAI-style one."""
 
-import re
 from dataclasses import dataclass
 from http import HTTPStatus
 from typing import Any
@@ -13,8 +12,6 @@ from registry.providers.server import Refusal, Server
 
 LONGEST_WAIT_SECONDS = 3600
 MOST_CHARACTERS_A_TOKEN = 10
-
-_TOO_LONG = re.compile(r"context[ _](?:length|size|window)|too (?:long|large)")
 
 
 class _Message(Struct):
@@ -66,8 +63,6 @@ class LLM:
                 return await self._ask_ollama(body, schema, most_tokens)
             return await self._ask_openai(body, schema, most_tokens, len(instructions) + len(text))
         except Refusal as refusal:
-            if _TOO_LONG.search(refusal.said):
-                raise PromptTooLong("The text does not fit in the model's context.") from None
             if refusal.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
                 raise ServerFault(str(refusal)) from None
             if self._is_ollama or not any(name in refusal.said for name in self._no_thinking):

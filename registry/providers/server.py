@@ -1,12 +1,13 @@
 """One JSON call to a model server, with its failures sorted into those that waiting may cure and the rest."""
 
 import asyncio
+import re
 from http import HTTPStatus
 from typing import Any, TypeVar
 
 import msgspec
 
-from registry.model.errors import ModelFailure, ModelUnreachable
+from registry.model.errors import ModelFailure, ModelUnreachable, PromptTooLong
 
 T = TypeVar("T")
 
@@ -14,6 +15,7 @@ CONNECT_SECONDS = 5
 MOST_REPLY_BYTES = 32 * 2**20
 # These say nothing of the text that was sent: a wrong address, key or model name, or a server that is not ready.
 _NOT_SERVING = {401, 403, 404, 405, 408, 429, 501, 502, 503, 504}
+_TOO_LONG = re.compile(r"context[ _](?:length|size|window)|too (?:long|large)")
 _ADVICE = {401: "Check the key.", 403: "Check the key.", 404: "Check the address, and that it has the model."}
 
 
@@ -51,7 +53,10 @@ class Server:
             message = f"{self.name} answered with status {status}. {_ADVICE.get(status, '')}".strip()
             if status in _NOT_SERVING or status < HTTPStatus.BAD_REQUEST:
                 raise ModelUnreachable(message)
-            raise Refusal(message, status, content[:2000].decode(errors="replace").lower())
+            said = content[:2000].decode(errors="replace").lower()
+            if _TOO_LONG.search(said):
+                raise PromptTooLong("The text does not fit in the model's context.")
+            raise Refusal(message, status, said)
         try:
             return msgspec.json.decode(content, type=reply_type)
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):

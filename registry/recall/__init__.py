@@ -15,7 +15,7 @@ from registry.recall.entries import code
 from registry.recall.index import Index
 from registry.recall.indexer import Indexer
 from registry.recall.query import Query
-from registry.recall.ranking import rank
+from registry.recall.ranking import rank, rank_apart
 from registry.store import Store
 
 
@@ -30,15 +30,20 @@ class Recall:
         query = Query(asked.query, now().astimezone().date())
         trouble = await self._catch_up()
         tagged = None if asked.tag is None else await self._store.search.tagged_ids(caller, fold(asked.tag))
-        meaning = await self.embedding.meaning(query.text) if any(map(str.isalnum, query.text)) else None
+        meaning, notice = (
+            await self.embedding.meaning(query.text) if any(map(str.isalnum, query.text)) else (None, None)
+        )
         scope = await self.indexer.visible(caller)
         index = self.indexer.index
         scope = _narrowed(index, scope, asked)
         wanted = _filtered(index, scope, asked) & (True if tagged is None else index.mask(tagged))
-        notice = self.embedding.condition.notice
-        if meaning and 2 * np.count_nonzero(wanted & index.vectors.held[: index.size]) < np.count_nonzero(wanted):
-            meaning, notice = None, "Most entries have no vector yet."
-        positions, scores = rank(signals.Search(index, query, meaning, scope, wanted, 2 * int(asked.limit)))
+        search = signals.Search(index, query, meaning, scope, wanted, 2 * int(asked.limit))
+        embedded = wanted & index.vectors.held[: index.size]
+        if meaning and 2 * np.count_nonzero(embedded) < np.count_nonzero(wanted):
+            notice, meaning = "Most entries have no vector yet.", meaning if embedded.any() else None
+            positions, scores = rank_apart(search, embedded)
+        else:
+            positions, scores = rank(search)
 
         chosen: dict[int, tuple[int, float]] = {}  # of a long memory, only its best passage
         ranked = zip(index["id"][positions].tolist(), index["memory"][positions].tolist(), scores.tolist(), strict=True)

@@ -43,7 +43,7 @@ class Calibration:
     centres: Floats  # what all texts of a language have in common, which says nothing of any
     small_talk: Floats
     general: Floats
-    scale: float
+    scales: list[float]  # by language, because a model may know one better than the other
 
     @classmethod
     def of(cls, probes: Floats) -> Self:
@@ -52,12 +52,13 @@ class Calibration:
         centres = np.stack([probes[: 2 * count][languages[: 2 * count] == n].mean(axis=0) for n in range(2)])
         ends = [count, 2 * count, 2 * count + len(_SMALL_TALK)]
         notes, questions, small_talk, general = np.split(unit(probes - centres[languages]), ends)
-        related = float((notes * questions).sum(axis=1).mean())
-        return cls(centres, small_talk, unit(general.mean(axis=0)), 1 / max(related, 0.1))
+        related = (notes * questions).sum(axis=1)
+        scales = [1 / max(float(related[languages[:count] == n].mean()), 0.1) for n in range(2)]
+        return cls(centres, small_talk, unit(general.mean(axis=0)), scales)
 
     def centred(self, texts: Sequence[str], vectors: Floats) -> Floats:
         return unit(unit(vectors) - self.centres[_languages(texts)])
 
     def meaning(self, query: str, vector: Floats) -> Meaning:
-        scaled = self.centred([query], vector[None])[0] * self.scale
+        scaled = self.centred([query], vector[None])[0] * self.scales[_languages([query])[0]]
         return Meaning(scaled, float((self.small_talk @ scaled).max()), float(self.general @ scaled))

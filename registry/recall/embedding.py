@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 
 from registry.model.access import ASSISTANT, OWNER, Caller
-from registry.model.errors import ModelFailure, ModelUnreachable
+from registry.model.errors import ModelFailure, ModelUnreachable, PromptTooLong
 from registry.model.index import Floats, Mask
 from registry.model.status import Condition
 from registry.providers.embedders import Embedder
@@ -23,6 +23,7 @@ BATCH = 32
 PATIENT_SECONDS = 300  # in the background, where a server may first have to load its model
 SAME_MODEL = 0.99  # the least cosine between two vectors that one model gives for one text
 SHORTEST_CUT = 50
+CHANGED = "The embedder's model has changed."
 
 
 class _Note(msgspec.Struct):
@@ -41,6 +42,7 @@ class Embedding:
         self._indexer = indexer
         self._embedder = embedder
         self._query_seconds = query_seconds
+        self._refused: list[int] = []
         self._calibration: Calibration | None = None
         self._fingerprint: Floats = np.zeros(0, np.float32)
 
@@ -51,36 +53,43 @@ class Embedding:
         self.condition = Condition("failed", str(error))
         self.wanted.set()
 
-    async def meaning(self, query: str) -> Meaning | None:
-        if self.condition.state != "ready" or not self._embedder or not self._calibration:
-            return None
-        try:
-            [vector] = await self._embed([query], self._query_seconds)
-            self._check_width(vector)
-        except ModelFailure as error:
-            self.fail(error)
-            return None
-        return self._calibration.meaning(query, vector) if self.condition.state == "ready" else None
+    async def meaning(self, query: str) -> tuple[Meaning | None, str | None]:
+        """Or else why there is none."""
+        if self.condition.state == "ready":
+            try:
+                vector = await self._embed_one(query, self._query_seconds)
+            except ModelUnreachable as error:
+                self.fail(error)
+            except ModelFailure as error:  # which may be only for this text
+                return None, str(error)
+            else:
+                if vector.shape != self._fingerprint.shape:
+                    self.fail(ModelFailure(CHANGED))
+                elif self._calibration and self.condition.state == "ready":
+                    return self._calibration.meaning(query, vector), None
+        return None, self.condition.notice
 
     async def start(self) -> None:
         """Load the model. If it is not the one that made the stored vectors, calibrate it and drop those."""
         assert self._embedder
         await self._embedder.start(self._report)
-        [self._fingerprint] = unit(await self._embed(PROBES[:1]))
+        await self._embed_one(PROBES[0], PATIENT_SECONDS)
+        self._fingerprint = unit(await self._embed_one(PROBES[0], self._query_seconds))  # now as a query would wait
         stored = await self._store.entries.embedder()
         note = msgspec.msgpack.decode(stored, type=_Note) if stored else _Note([], b"")
         if note.probes != PROBES or not self._is_same_model(_probe_vectors(note)[0]):
             batches = [await self._embed(PROBES[start : start + BATCH]) for start in range(0, len(PROBES), BATCH)]
             note = _Note(PROBES, np.concatenate(batches).astype("<f4").tobytes())
             await self._indexer.change_embedder(msgspec.msgpack.encode(note))
-        self._calibration = Calibration.of(_probe_vectors(note))
+        self._calibration, self._refused = Calibration.of(_probe_vectors(note)), []
         self.condition = Condition("ready")
 
     async def lacking(self, caller: Caller) -> Mask:
         """The caller's entries that await a vector. A secret is never sent to another program for one."""
         stays_here = self._embedder and self._embedder.is_in_process
         visible = await self._indexer.visible(ASSISTANT if caller == OWNER and not stays_here else caller)
-        return visible & ~self._indexer.index.vectors.held[: len(visible)]
+        index = self._indexer.index
+        return visible & ~index.vectors.held[: index.size] & ~index.mask(self._refused)
 
     async def embed_more(self) -> bool:
         """The newest few entries that have no vector. False if there are none."""
@@ -88,30 +97,46 @@ class Embedding:
         texts = await self._store.entries.texts(self._indexer.index["id"][lacking].tolist()) if len(lacking) else {}
         if not texts or not self._calibration:
             return False
-        vectors = await self._embed([PROBES[0], *texts.values()])
-        if not self._is_same_model(vectors[0]):
-            raise ModelFailure("The embedder's model has changed.")
-        made = quantised(self._calibration.centred([*texts.values()], vectors[1:]))
-        await self._indexer.put_vectors(dict(zip(texts, made, strict=True)))
+        try:
+            probe, *vectors = await self._embed([PROBES[0], *texts.values()])
+            made = dict(zip(texts, vectors, strict=True))
+        except ModelUnreachable:
+            raise
+        except ModelFailure:
+            made, probe = await self._embed_singly(texts), await self._embed_one(PROBES[0], PATIENT_SECONDS)
+        if not self._is_same_model(probe):
+            raise ModelFailure(CHANGED)
+        self._refused += texts.keys() - made.keys()
+        if made:
+            centred = self._calibration.centred([texts[entry_id] for entry_id in made], np.array([*made.values()]))
+            await self._indexer.put_vectors(dict(zip(made, quantised(centred), strict=True)))
         return True
 
     async def _embed(self, texts: Sequence[str], seconds: float = PATIENT_SECONDS) -> Floats:
-        """A server may refuse a text that is too long for it. That text is found, and cut until it is taken."""
         assert self._embedder
-        try:
-            return await self._embedder.embed(texts, seconds)
-        except ModelFailure as error:
-            if isinstance(error, ModelUnreachable) or (len(texts) == 1 and len(texts[0]) <= SHORTEST_CUT):
-                raise
-        if len(texts) == 1:
-            return await self._embed([texts[0][: len(texts[0]) // 2]], seconds)
-        return np.concatenate(
-            [await self._embed(half) for half in (texts[: len(texts) // 2], texts[len(texts) // 2 :])]
-        )
+        return await self._embedder.embed(texts, seconds)
 
-    def _check_width(self, vector: Floats) -> None:
-        if vector.shape != self._fingerprint.shape:
-            raise ModelFailure("The embedder's model has changed.")
+    async def _embed_singly(self, texts: dict[int, str]) -> dict[int, Floats]:
+        """Less those that the server refuses."""
+        made = {}
+        for entry_id, text in texts.items():
+            try:
+                made[entry_id] = await self._embed_one(text, PATIENT_SECONDS)
+            except ModelUnreachable:
+                raise
+            except ModelFailure as error:
+                log.warning("An entry is left to be found by keywords until the next start. %s", error)
+        return made
+
+    async def _embed_one(self, text: str, seconds: float) -> Floats:
+        """A text that is too long for the server is cut until it is taken."""
+        try:
+            vector: Floats = (await self._embed([text], seconds))[0]
+        except PromptTooLong:
+            if len(text) <= SHORTEST_CUT:
+                raise
+            return await self._embed_one(text[: len(text) // 2], seconds)
+        return vector
 
     def _is_same_model(self, vector: Floats) -> bool:
         return vector.shape == self._fingerprint.shape and bool(unit(vector) @ self._fingerprint >= SAME_MODEL)

@@ -6,12 +6,14 @@ import numpy as np
 
 from registry.language.dates import find_dates
 from registry.language.text import fold, language_of
-from registry.recall.terms import hashed, query_terms, terms_of
+from registry.recall.terms import WORDS, hashed, query_terms, terms_of
 from registry.recall.traits import NAME, PATTERNS
 
 # Of a longer message only the start and the end are read. What is pasted between them seldom says what is asked.
 MOST_CHARACTERS = 1000
 MOST_DATES = 4
+
+_CHATTER = frozenset(term for words in WORDS.values() for term in terms_of(words["chatter"]))
 
 
 class Query:
@@ -29,6 +31,7 @@ class Query:
         self.is_name = np.array([term in of_names for term in weights], np.bool_)
         self.is_word = np.array([len(term) > 1 and weight == 1 for term, weight in weights.items()], np.bool_)
         self.periods = [mention.ticks for mention in dates]
+        self.chatter = len(_CHATTER.intersection(weights)) / len(weights) if weights else 1
         self.is_japanese = language_of(self.text) == "ja"
         self.asks_time = bool(PATTERNS["asks_time"].search(folded))
         self.asks_number = bool(PATTERNS["asks_number"].search(folded))

@@ -4,7 +4,7 @@
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -12,12 +12,14 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from registry.model.index import Floats, Positions
+from registry.model.index import Floats, Mask, Positions
 from registry.recall.signals import Candidates, Search
 
 # How fast scores fall behind the best one's. At the default gate, a hit is at least a sixteenth as likely as the best.
 FALL = 0.25
-FOUND, SMALL_TALK = 1.5, 1
+REPLY_BEHIND = 1.5  # at most, when the best is a question, which is of little use without it
+FOUND = 1.5  # the least log-odds of a query whose words are all found
+SMALL_TALK = 1  # the similarity, or share of its words, from which a query counts as small talk
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ def networks() -> dict[str, Network]:
 
 def log_odds(gate: Network, signals: Mapping[str, Any]) -> float:
     """That something relevant is stored. Words that are all found in one entry are never refused, unless they greet."""
-    is_found = signals["best_coverage"] > 0.999 and signals.get("small_talk", 0) < SMALL_TALK
+    is_found = signals["best_coverage"] > 0.999 and max(signals["chatter"], signals.get("small_talk", 0)) < SMALL_TALK
     return max(float(gate(signals)), FOUND) if is_found else float(gate(signals))
 
 
@@ -57,7 +59,17 @@ def rank(search: Search) -> tuple[Positions, Floats]:
         return candidates.positions, np.zeros(0, np.float32)
     method = "hybrid" if search.meaning else "keywords"
     merit = networks()[f"{method} ranker"](candidates.signals).round(4)
+    replies = candidates.replies_to(int(merit.argmax()))
+    merit[replies] = np.maximum(merit[replies], merit.max() - REPLY_BEHIND)
     order = np.argsort(merit, kind="stable")[::-1]
     of_the_best = {name: values[order[0]] for name, values in candidates.signals.items()}
     odds = log_odds(networks()[f"{method} gate"], of_the_best | candidates.of_the_whole())
     return candidates.positions[order], np.exp(FALL * (merit[order] - merit[order[0]]) - np.logaddexp(0, -odds))
+
+
+def rank_apart(search: Search, embedded: Mask) -> tuple[Positions, Floats]:
+    """`rank`, while most entries await their vectors. Those are ranked by keywords, and the rest as usual."""
+    parts = (replace(search, wanted=embedded), replace(search, wanted=search.wanted & ~embedded, meaning=None))
+    positions, scores = map(np.concatenate, zip(*map(rank, parts), strict=True))
+    order = np.argsort(-scores, kind="stable")
+    return positions[order], scores[order]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from registry.model.index import Floats, Mask, Positions
 from registry.recall.calibration import Meaning, unit
@@ -15,6 +16,7 @@ from registry.recall.vectors import best
 
 BY_VECTOR, BY_KEYWORD = 400, 150  # first looks, which are then measured exactly
 SHORTLIST, WITH_NEIGHBOURS = 60, 40  # the best of those are the candidates, and the very best bring their neighbours
+PASSAGES = 2  # of one memory
 SAME_SUBJECT = 0.6  # the similarity from which two notes are tied
 NEIGHBOURS = ("before", "after", "two_before", "two_after")
 
@@ -53,14 +55,18 @@ class Candidates:
         index, meaning, wanted = self._search.index, self._search.meaning, self._search.wanted
         count, bm25 = max(self._search.count, SHORTLIST), self._matches.bm25
         matching = np.flatnonzero((bm25 > 0) & wanted)
+        matching = matching[_few_of_each(index["memory"][matching], bm25[matching])]
         found = matching[best(bm25[matching], max(count, BY_KEYWORD))]
         scores = bm25[found]
         if meaning and wanted.any():
             found = np.union1d(found, index.vectors.near(meaning.vector, wanted, BY_VECTOR))
             scores = bm25[found] + self._or_keywords(index.vectors.cosines(found, meaning.vector), found)
-        found = found[np.argsort(scores, kind="stable")[-count:]]
+        kept = _few_of_each(index["memory"][found], scores)
+        found = found[kept][np.argsort(scores[kept], kind="stable")[-count:]]
         beside = [index.neighbours(found[-WITH_NEIGHBOURS:], side, self._search.scope) for side in ("before", "after")]
         found = np.unique(np.concatenate([found, *beside]))
+        if not meaning:  # then nothing ties a note that has none of the terms to the query
+            found = found[index["is_turn"][found] | (bm25[found] > 0)]
         result: Positions = found[wanted[found]]
         return result
 
@@ -160,6 +166,11 @@ class Candidates:
             ),
         }
 
+    def replies_to(self, candidate: int) -> Mask:
+        """Which candidate, if any, is the turn after that one's question."""
+        found: Mask = (self._turns[1] == self.positions[candidate]) & (self.signals["follows_question"] > 0)
+        return found
+
     def of_the_whole(self) -> dict[str, Any]:
         """What tells, beside the best candidate's own signals, whether the store holds an answer at all."""
         matches, query, meaning, signals = self._matches, self._search.query, self._search.meaning, self.signals
@@ -170,6 +181,7 @@ class Candidates:
             "words": np.log1p(np.count_nonzero(query.is_word)),
             "bm25_lead": _lead(signals["bm25"]),
             "bm25_of_another": _of_another(signals["bm25"], signals),
+            "chatter": query.chatter,
             "is_japanese": query.is_japanese,
             "is_own_affair": query.is_own_affair,
             "unknown_name": matches.has_unknown_name,
@@ -186,6 +198,14 @@ class Candidates:
                 "general": meaning.general,
             }
         return whole
+
+
+def _few_of_each(memories: NDArray[Any], scores: Floats) -> Mask:
+    """All but the lesser passages of each long memory, which is only one hit and must not crowd out the others."""
+    kept, passages = np.ones(len(memories), np.bool_), np.flatnonzero(memories)
+    passages = passages[np.lexsort((-scores[passages], memories[passages]))]
+    kept[passages[PASSAGES:]] = memories[passages[PASSAGES:]] != memories[passages[:-PASSAGES]]
+    return kept
 
 
 def _lead(values: Floats) -> float:

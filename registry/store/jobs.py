@@ -5,15 +5,18 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
+import msgspec
 from sqlalchemy import Connection, bindparam, func, select
 
-from registry.model.memory import SENSITIVITIES, Analysis, MemoryStatus, Sensitivity
-from registry.model.time import now
+from registry.model.access import ASSISTANT
+from registry.model.memory import BUILTIN, SENSITIVITIES, Analysis, MemoryStatus, Sensitivity
+from registry.model.time import TICK, now
 from registry.store.database import Database
 from registry.store.proposals import propose
 from registry.store.tables import jobs, memories
+from registry.store.visibility import visible_memories
 
 JobKind = Literal["analyze", "ask_model"]  # the built-in analyser, and then the LLM if there is one
 
@@ -34,9 +37,15 @@ class Job:
     text: str
     said_at: datetime
     speaker: str | None
-    sensitivity: Sensitivity
+    stored: dict[str, Any]  # the memory's analysis so far
     attempts: int  # this one included
     lease: str
+
+    @property
+    def by_model(self) -> Analysis | None:
+        """What an LLM made of it before. That is given up only for what an LLM makes of it now."""
+        is_by_model = self.stored.get("analyzer") not in (None, BUILTIN)
+        return msgspec.convert(self.stored | {"failure": None}, Analysis) if is_by_model else None
 
 
 def enqueue(connection: Connection, kind: JobKind, memory_ids: Sequence[str]) -> None:
@@ -102,7 +111,7 @@ class Jobs:
                     memories.c.text,
                     said_at,
                     memories.c.speaker,
-                    memories.c.sensitivity,
+                    memories.c.analysis,
                     jobs.c.attempts + 1,
                 )
                 .join_from(jobs, memories)
@@ -135,6 +144,14 @@ class Jobs:
         await self._database.write(change, stales_cache=False)
         self.added["ask_model"].set()
 
+    async def may_send(self, job: Job) -> bool:
+        """To the LLM: not once the memory is forgotten, and never a secret."""
+        held = (
+            select(jobs.c.memory_id).join(memories).where(jobs.c.memory_id == job.memory_id, jobs.c.lease == job.lease)
+        )
+        sendable = held.where(visible_memories(ASSISTANT))
+        return bool(await self._database.look_up(lambda connection: connection.scalar(sendable)))
+
     async def finish_with_model(self, job: Job, result: Analysis, sensitivity: Sensitivity) -> None:
         """A model may raise the sensitivity, unless the owner has set it. It never lowers it."""
         of_memory = memories.c.id == job.memory_id
@@ -158,8 +175,9 @@ class Jobs:
         of_kind = jobs.update().where(jobs.c.kind == job.kind)
 
         def change(connection: Connection) -> None:
-            connection.execute(of_kind.where(jobs.c.lease == job.lease).values(lease=None, attempts=job.attempts - 1))
-            connection.execute(of_kind.values(due_at=now() + wait))
+            connection.execute(of_kind.values(due_at=(due := now() + wait)))
+            released = {"lease": None, "attempts": job.attempts - 1, "due_at": due + TICK}  # behind the others
+            connection.execute(of_kind.where(jobs.c.lease == job.lease).values(released))
 
         await self._database.write(change, stales_cache=False)
 

@@ -22,7 +22,7 @@ from registry.store.entities import add_entity, stored_entity
 from registry.store.facts import put_fact
 from registry.store.namespaces import find_namespace
 from registry.store.records import Query, columns_of, given
-from registry.store.tables import entities, memories, proposals
+from registry.store.tables import entities, facts, memories, proposals
 from registry.store.visibility import visible_memories
 
 
@@ -76,6 +76,13 @@ def _entity(connection: Connection, reference: str) -> RowMapping:
     )
 
 
+def _check_no_rival(connection: Connection, entity: RowMapping, proposal: Proposal) -> None:
+    """Of two values for one key and one moment, only the last would be kept, even in the history."""
+    place = {"entity_id": entity["id"], "key": proposal.fact, "valid_from": proposal.valid_from}
+    if any(value != proposal.value for value in connection.scalars(select(facts.c.value).filter_by(**place))):
+        raise Conflict(f"{proposal.fact} already has another value for that moment. Accept this under another key.")
+
+
 class Proposals:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -108,7 +115,9 @@ class Proposals:
                 proposal.entity, proposal.fact = acceptance.entity or proposal.entity, acceptance.fact or proposal.fact
                 proposal.value = proposal.value if acceptance.value is UNSET else acceptance.value
                 new = NewFact(proposal.value, valid_from=proposal.valid_from, source=proposal.memory_id)
-                put_fact(connection, _entity(connection, proposal.entity), proposal.fact, new)
+                entity = _entity(connection, proposal.entity)
+                _check_no_rival(connection, entity, proposal)
+                put_fact(connection, entity, proposal.fact, new)
             connection.execute(proposals.update().where(proposals.c.id == proposal_id).values(asdict(proposal)))
             return proposal
 

@@ -35,7 +35,9 @@ async def analyze_memories(jobs: Jobs, *, has_model: bool = False) -> None:
 
 async def _work(jobs: Jobs, has_model: bool) -> int:
     claimed = await jobs.claim("analyze", BATCH_JOBS, BATCH_CHARACTERS)
-    results = await map_politely(lambda job: (job, _attempt(job)), claimed, lambda job: len(job.text))
+    results = await map_politely(
+        lambda job: (job, (has_model and job.by_model) or _attempt(job)), claimed, lambda job: len(job.text)
+    )
     await jobs.finish_analyses([(job, analysis) for job, analysis in results if analysis], has_model=has_model)
     if failed := [job for job, analysis in results if analysis is None]:
         await jobs.retry_later(failed)

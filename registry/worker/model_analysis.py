@@ -2,6 +2,8 @@
 
 import asyncio
 import logging
+from collections import Counter
+from functools import partial
 
 import msgspec
 
@@ -18,6 +20,7 @@ from registry.worker.loop import forever, sleep_until
 log = logging.getLogger(__name__)
 
 MOST_ATTEMPTS = 10
+MOST_OUTAGES_BEGUN = 4
 
 
 class ModelAnalysis:
@@ -25,7 +28,8 @@ class ModelAnalysis:
         self._jobs = jobs
         self._llm = llm
         self._condition = condition
-        self._outages = 0
+        self._outages = 0  # failures to reach it since it last answered
+        self._outages_begun: Counter[str] = Counter()
 
     async def run(self) -> None:
         await self._jobs.hasten_all("ask_model")  # the settings may have been put right
@@ -50,19 +54,27 @@ class ModelAnalysis:
 
     async def _find(self, job: Job) -> Finding:
         builtin = await asyncio.to_thread(analyze, job.text, job.said_at.astimezone().date())
-        if job.sensitivity == "secret":  # which is never sent to another program
-            return Finding(builtin, "secret")
+        if not await self._jobs.may_send(job):
+            return Finding(job.by_model or builtin, "normal")
         try:
-            found = await analyze_with(self._llm, job.text, job.speaker, builtin)
+            found = await analyze_with(self._llm, job.text, job.speaker, builtin, partial(self._jobs.may_send, job))
         except ModelFailure as error:
-            if isinstance(error, ModelUnreachable) or (isinstance(error, ServerFault) and job.attempts < MOST_ATTEMPTS):
+            if self._is_worth_retrying(job, error):
                 raise
-            found = Finding(msgspec.structs.replace(builtin, failure=str(error)), "normal")
+            found = Finding(msgspec.structs.replace(job.by_model or builtin, failure=str(error)), "normal")
+        self._outages_begun.pop(job.memory_id, None)
         if self._outages:
             log.info("The LLM answers again.")
             await self._jobs.hasten_all("ask_model")
         self._outages, self._condition.state, self._condition.notice = 0, "ready", None
         return found
+
+    def _is_worth_retrying(self, job: Job, error: ModelFailure) -> bool:
+        """A server that keeps going down on one text, having just answered for another, is brought down by it."""
+        if isinstance(error, ModelUnreachable):
+            self._outages_begun[job.memory_id] += not self._outages
+            return self._outages_begun[job.memory_id] < MOST_OUTAGES_BEGUN
+        return isinstance(error, ServerFault) and job.attempts < MOST_ATTEMPTS
 
     async def _wait_for_server(self, job: Job, error: ModelUnreachable) -> None:
         if self._condition.notice != str(error):

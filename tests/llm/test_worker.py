@@ -114,6 +114,44 @@ def test_a_model_raises_sensitivity_but_never_lowers_it_and_never_sees_a_secret(
     assert not lkr.hits("flowerpot", token=lkr.token_for("assistant"))
 
 
+def test_no_more_of_a_long_text_is_sent_once_it_is_secret_or_forgotten(lkr, llm):
+    long_text = "It rained on the hills. " * 400
+    llm.respond = in_turn(chat({"sensitivity": "secret"}))
+    assert analysed(lkr, long_text)["sensitivity"] == "secret"
+    for method, body in (("PATCH", {"sensitivity": "secret"}), ("DELETE", None)):
+        awake = threading.Event()
+        llm.requests.clear()
+        llm.respond = lambda *_, awake=awake: awake.wait() and chat(GOOD)
+        [memory_id] = lkr.save(long_text)
+        wait_for(lambda: llm.requests)
+        lkr.ok(method, f"/v1/memories/{memory_id}", body)
+        awake.set()
+        analysed(lkr)
+        assert [request["messages"][1]["content"] for request in llm.requests[1:]] == [TEXT]
+
+
+def test_a_text_that_takes_the_server_down_holds_up_no_other(lkr, llm):
+    llm.respond = lambda _, body: (502, {}) if "poison" in str(body) else chat(GOOD)
+    poison, *others = lkr.save("poison", *[TEXT] * 4)
+    assert [finished(lkr, memory_id)["status"] for memory_id in others] == ["analyzed"] * 4
+    assert "502" in finished(lkr, poison)["failure"]
+
+
+def test_a_failed_analysis_keeps_what_an_earlier_one_found(lkr, llm):
+    memory_id = analysed(lkr)["id"]
+    llm.respond = lambda *_: chat("Sorry.")
+    lkr.ok("POST", f"/v1/memories/{memory_id}/reanalyze")
+    memory = finished(lkr, memory_id)
+    assert (memory["status"], memory["title"], memory["places"]) == ("analysis_failed", "The move", ["Porto"])
+
+
+def test_accepting_a_second_value_for_the_same_moment_is_refused(lkr, llm):
+    llm.respond = lambda *_: chat({"claims": [{"subject": "Mill", "predicate": "grinds", "object": o} for o in "AB"]})
+    first, second = lkr.items("/v1/proposals", memory_id=analysed(lkr, "Mill grinds A and B.")["id"])
+    lkr.output("proposal", "accept", first["id"])
+    assert "another key" in lkr.cli("proposal", "accept", second["id"]).stderr
+
+
 def test_a_correction_outlasts_a_new_analysis_until_it_is_taken_back(lkr, llm):
     memory_id = analysed(lkr)["id"]
     lkr.output("memory", "correct", memory_id, "--title", "Portugal", "--sensitivity", "normal")

@@ -64,6 +64,12 @@ def test_dates_count_from_the_day_it_was_said(text, dates):
             [
                 "The router password is kumo-7731.",
                 "password: swordfish",
+                "**パスワード**: kumo7731",
+                "Wi-Fiのパスワード、sakura2024に変えた",
+                "ルーターのパスワードを変更した。新しいのは Xk9#mP2q",
+                "The password is\nkumo7731",
+                "PGPASSWORD=kumo7731 psql",
+                "PrivateKey = c2FtcGxlIGtleSBmb3IgYSB0ZXN0IG9ubHkh=",
                 "The safe code is Tanuki.",
                 "hunter2 is my wifi password",
                 "Wi-Fiのパスワードはsakura2024です",
@@ -79,6 +85,8 @@ def test_dates_count_from_the_day_it_was_said(text, dates):
         (
             "normal",
             [
+                "トークンは4096まで使える",
+                "パスワードは1Passwordで管理している。",
                 "We deploy only on Tuesdays.",
                 "The password is stored in the vault.",
                 "パスワードを変更しないといけない。",

@@ -86,6 +86,8 @@ class Served:
 
     def __call__(self, path, body):
         self.awake.wait()
+        if any("refuse me" in text for text in body["input"]):
+            return 500, {"error": "NaN"}
         if any(len(text) > 600 for text in body["input"]):
             return 500, {"error": "input is too large to process"}
         return vectors(path, unit(self._encoder.encode(body["input"])) @ self._turn + self._common)
@@ -131,9 +133,22 @@ def test_a_hung_embedder_costs_one_timeout_and_is_used_again_when_it_is_back(ser
 
 def test_a_secret_is_not_sent_and_a_text_that_is_refused_holds_up_no_other(served):
     service, server = served
-    service.save("The safe password is 9x7-walnut.", "A long tale of a lighthouse. " * 30)
+    service.save("The safe password is 9x7-walnut.", "A long tale of a lighthouse. " * 30, "refuse me")
+    assert service.recalled("refuse me") == ["refuse me"]
     assert_recalls_by_meaning(service)
     assert "walnut" not in str(server.requests)
     assert service.recalled("safe password") == ["The safe password is 9x7-walnut."]
     assert service.recalled("A long tale of a lighthouse. " * 30)
     assert service.get("/v1/status")["embedder"] == "ready"
+
+
+def test_what_has_a_vector_is_found_by_meaning_while_much_else_awaits_one(served):
+    service, server = served
+    service.settle()
+    backlog, respond = threading.Event(), server.respond
+    server.respond = lambda path, body: (len(body["input"]) == 1 or backlog.wait()) and respond(path, body)
+    service.ok("POST", "/v1/documents", {"title": "Log", "text": "The ferry left on time. " * 1000})
+    assert service.recalled("Which guitar strings do I use?") == [NOTES[2]]
+    assert service.hits("ferry")
+    server.respond = respond
+    backlog.set()

@@ -119,6 +119,18 @@ def test_a_long_memory_is_one_hit_with_its_best_passage(shared, here):
     assert len(hit["text"]) <= 1000
 
 
+def test_a_long_memory_crowds_out_no_short_one(shared, here):
+    ids = shared.save(
+        *(f"The scrub of pool {number} finished." for number in range(5)), "Pool scrub. " * 15_000, **here
+    )
+    assert {hit["id"] for hit in shared.hits("pool scrub", min_score=0, **here)} == set(ids)
+
+
+def test_a_question_that_is_recalled_brings_its_reply(shared, here):
+    shared.save("どのVPN使ってる？", "Tailscale。", conversation_id="c", **here)
+    assert "Tailscale。" in shared.recalled("VPNは何を使ってる？", **here)
+
+
 def test_a_fact_is_found_with_the_value_that_holds_now(shared, here, entity):
     fact, soon = f"{entity}/facts/editor", datetime.now(UTC) + timedelta(seconds=3)
     shared.ok("PUT", fact, {"value": "Emacs", "labels": ["エディタ"]})
