@@ -13,6 +13,7 @@ from registry.model.access import ASSISTANT, OWNER, Caller, Right
 from registry.model.answer import Answer, Question
 from registry.model.errors import Conflict
 from registry.model.memory import Correction, Memory, NewMemory, SavedMemory
+from registry.model.names import MACHINES
 from registry.model.recall import Context, ContextQuery, Hits, RecallQuery
 from registry.model.status import Condition, Status
 from registry.recall import Recall
@@ -60,7 +61,14 @@ class Assistant:
     async def context(self, caller: Caller, query: ContextQuery) -> Context:
         """A block goes to a model, so even the owner's holds no secret."""
         found = await self._recall.search(ASSISTANT if caller == OWNER else caller, query)
-        return Context(*self._blocks.issue(query.query, found.hits, int(query.max_bytes)), found.method, found.notice)
+        is_narrowed = query.namespace not in (None, MACHINES) or query.kind not in (None, "fact") or query.tag
+        own = (
+            []
+            if is_narrowed or query.since or query.until
+            else await self._formatter.facts_for_advice(caller, query.query)
+        )
+        hits = [*own, *(hit for hit in found.hits if all(hit.id != fact.id for fact in own))]
+        return Context(*self._blocks.issue(query.query, hits, int(query.max_bytes)), found.method, found.notice)
 
     async def answer(self, caller: Caller, question: Question) -> Answer:
         return await self._formatter.answer(caller, question)

@@ -141,7 +141,7 @@ _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?\b"
 _SEASON = _named("season", _EN["seasons"])
 _DIRECTION = _named("direction", _EN["directions"])
 _OF_YEAR = rf"(?:,? (?:of )?(?:{_YEAR}|{_relative_to(_EN['relative'], 'year')})\b)"
-_SINCE = r"(?:(?<=\bin )|(?<=\bsince )|(?<=\buntil )|(?<=\bduring ))"
+_SINCE = r"(?:(?<=\bin )|(?<=\bsince )|(?<=\buntil )|(?<=\bduring )|(?<=\bbefore )|(?<=\bafter )|(?<=\bof ))"
 _TOKEN = re.compile(r"[a-z]+|[^ a-z]")
 
 

@@ -49,6 +49,18 @@ class Entity(Struct):
         return f"{self.namespace}/{self.key}"
 
 
+class Listing(Struct, gc=False):
+    """The names by which an entity can be asked about."""
+
+    namespace: str
+    key: str
+    entity_type: str
+    name: str
+    aliases: list[str]
+    machine: str | None  # of which it is a component
+    model: Any  # a component's
+
+
 class NewFact(Struct, forbid_unknown_fields=True):
     """A value for a key. A new value closes the old one; an equal value only confirms it."""
 

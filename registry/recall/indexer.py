@@ -70,7 +70,7 @@ class Indexer:
         """For `index` as it is on return."""
         search = self._store.search
         while True:
-            index, version, sight = self.index, search.version, self._sights.get(caller)
+            index, version, sight = self.index, self._store.version, self._sights.get(caller)
             known = sight.visible if sight and sight.version == version else np.zeros(1, np.bool_)
             if len(known) < index.size or not sight:
                 size, last = index.size, index.last_id

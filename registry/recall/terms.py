@@ -1,22 +1,17 @@
 """Text to keywords. English words are stemmed; Japanese, which has no spaces, gives pairs of characters."""
 
 import re
-import threading
 from array import array
 from collections.abc import Iterable
-from functools import lru_cache
 from zlib import crc32
 
-import Stemmer
-
+from registry.language.stems import stem
 from registry.language.text import HIRAGANA, KANJI, KATAKANA, any_of, fold, word_files
 
 WORDS = word_files(__package__)
 
 _CJK = f"{HIRAGANA}{KATAKANA}{KANJI}가-힣"
 _ENGLISH_STOP = frozenset(WORDS["en"]["stop"].split())
-_FAMILIES = [re.split("[:,]", family) for family in WORDS["en"]["irregular"].split()]
-_REGULAR = {form: word for word, *forms in _FAMILIES for form in forms}
 _WORD = re.compile(rf"[^\W_{_CJK}]{{1,64}}[+#]{{0,2}}")
 _RUN = re.compile(f"[{_CJK}]+")
 _KANJI = re.compile(f"[{KANJI}]")
@@ -24,16 +19,9 @@ _HIRAGANA_RUN = re.compile(f"[{HIRAGANA}]{{2,}}")
 _GRAMMAR = re.compile(any_of(WORDS["ja"]["stop"].split()))
 _PARTICLES = "はがをのにでともへ"
 _ASKING = re.compile(rf"\b{any_of(WORDS['en']['asking'].split())}\b|{any_of(WORDS['ja']['asking'].split())}", re.ASCII)
-_stemmer, _stemming = Stemmer.Stemmer("english", 0), threading.Lock()
 
 # A kanji with its inflection, or hiragana alone, is more often grammar than a word.
 WEAK = 0.4
-
-
-@lru_cache(20_000)
-def _stem(word: str) -> str:
-    with _stemming:
-        return str(_stemmer.stemWord(_REGULAR.get(word, word)))
 
 
 def _is_hiragana(character: str) -> bool:
@@ -45,7 +33,7 @@ def _pairs(run: str) -> list[str]:
 
 
 def terms_of(folded: str) -> list[str]:
-    terms = [_stem(word) for word in _WORD.findall(folded) if word not in _ENGLISH_STOP]
+    terms = [stem(word) for word in _WORD.findall(folded) if word not in _ENGLISH_STOP]
     if folded.isascii():
         return terms
     terms += _KANJI.findall(folded)

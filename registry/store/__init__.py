@@ -46,6 +46,11 @@ class Store:
         caller.require(Right.READ_STATUS)
         return await self._database.read(lambda connection: read_status(connection, caller))
 
+    @property
+    def version(self) -> int:
+        """It moves with every write but the saving and analysing of memories, so it tells when a cache is stale."""
+        return self._database.version
+
     async def sweep(self) -> None:
         await self._database.sweep()
 

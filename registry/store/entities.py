@@ -4,11 +4,11 @@ from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import CompoundSelect, Connection, RowMapping, bindparam, select, union_all
+from sqlalchemy import CompoundSelect, Connection, RowMapping, and_, bindparam, select, union_all
 
 from registry.model.access import Caller, Right
 from registry.model.errors import Conflict, NotFound
-from registry.model.knowledge import Entity, EntityWithFacts, Fact, NewEntity
+from registry.model.knowledge import Entity, EntityWithFacts, Fact, Listing, NewEntity
 from registry.model.names import OWNER_ENTITY
 from registry.model.page import Page, page_of
 from registry.model.time import EPOCH, now, utc
@@ -112,6 +112,20 @@ class Entities:
             return [Entity(*row) for row in connection.execute(statement)]
 
         return page_of(await self._database.read(query), limit, lambda entity: entity.key)
+
+    async def listings(self, caller: Caller) -> list[Listing]:
+        """Of all that are not retired."""
+        caller.require(Right.READ)
+        hosts = entities.alias("hosts")
+        of_model = (hosts.c.id.is_not(None), facts.c.key == "model", facts.c.valid_to.is_(None))
+        query: Query = (
+            select(*(entities.c[name] for name in Listing.__struct_fields__[:-2]), hosts.c.key, facts.c.value)
+            .outerjoin_from(entities, hosts, hosts.c.id == entities.c.machine_id)
+            .outerjoin(facts, and_(*of_model, facts.c.entity_id == entities.c.id, visible_facts(caller)))
+            .where(visible_entities(caller), entities.c.retired_at.is_(None))
+            .order_by(entities.c.namespace, entities.c.key)
+        )
+        return await self._database.read(lambda connection: [Listing(*row) for row in connection.execute(query)])
 
     async def delete(self, caller: Caller, namespace: str, key: str) -> None:
         caller.require(Right.WRITE)

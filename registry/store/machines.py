@@ -13,8 +13,7 @@ from collectors.snapshot import Outcome, Snapshot
 from registry.model.access import OWNER, Caller, Right
 from registry.model.attention import GROWTH_WINDOW, concerns
 from registry.model.errors import NotFound
-from registry.model.knowledge import Entity
-from registry.model.machine import MACHINE_TYPE, Change, Machine, MachineStatus, Receipt, StoredSnapshot
+from registry.model.machine import Change, Machine, MachineStatus, Receipt, StoredSnapshot
 from registry.model.names import MACHINES
 from registry.model.page import Page, page_of
 from registry.model.time import EARLIEST, TICK, now, utc
@@ -22,7 +21,6 @@ from registry.store.changes import cursor_of, find_changes, position_of
 from registry.store.database import Database
 from registry.store.entities import find_entity, present_of, with_facts
 from registry.store.readings import age_readings
-from registry.store.records import columns_of
 from registry.store.snapshots import apply_snapshot, machine_entity
 from registry.store.tables import entities, machines
 from registry.store.visibility import visible_entities
@@ -78,12 +76,19 @@ def machine_statuses(connection: Connection, caller: Caller) -> list[MachineStat
     ]
 
 
-def _describe(connection: Connection, caller: Caller, name: str) -> tuple[Machine, datetime | None]:
+def _describe(
+    connection: Connection, caller: Caller, name: str, as_of: datetime | None = None
+) -> tuple[Machine, datetime | None]:
     entity = find_entity(connection, caller, MACHINES, name)
-    parts = select(entities).filter_by(machine_id=entity["id"], retired_at=None).order_by(entities.c.name)
+    parts = select(entities).filter_by(machine_id=entity["id"]).order_by(entities.c.name)
+    parts = parts if as_of else parts.filter_by(retired_at=None)
     rows = [entity, *connection.execute(parts).mappings()]
-    read = [with_facts(connection, caller, row, present_of(row)) for row in rows]
-    machine = Machine(read[0][0], [part for part, _ in read[1:]], _outcomes(_machine_row(connection, entity)))
+    read = [with_facts(connection, caller, row, as_of or present_of(row)) for row in rows]
+    machine = Machine(
+        read[0][0],
+        [part for part, _ in read[1:] if part.facts or not as_of],
+        _outcomes(_machine_row(connection, entity)),
+    )
     return machine, min((turn for _, turn in read if turn), default=None)
 
 
@@ -107,19 +112,14 @@ class Machines:
             raise NotFound(f"No snapshot of {name} has been stored.")
         return msgspec.convert(receipt, Receipt)
 
-    async def all(self, caller: Caller) -> list[Entity]:
+    async def describe(self, caller: Caller, name: str, as_of: datetime | None = None) -> Machine:
         caller.require(Right.READ)
-
-        def query(connection: Connection) -> tuple[list[Entity], None]:
-            hosts = select(*columns_of(Entity, entities)).where(visible_entities(caller)).order_by(entities.c.key)
-            rows = connection.execute(hosts.filter_by(namespace=MACHINES, entity_type=MACHINE_TYPE, machine_id=None))
-            return [Entity(*row) for row in rows], None
-
-        return await self._database.cached(("machines", caller), query)
-
-    async def describe(self, caller: Caller, name: str) -> Machine:
-        caller.require(Right.READ)
-        return await self._database.cached(("machine", caller, name), partial(_describe, caller=caller, name=name))
+        query = partial(_describe, caller=caller, name=name, as_of=as_of)
+        return (
+            (await self._database.read(query))[0]
+            if as_of
+            else await self._database.cached(("machine", caller, name), query)
+        )
 
     async def changes(
         self, caller: Caller, machine: str | None, since: datetime | None, limit: int, cursor: str | None

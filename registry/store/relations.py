@@ -2,13 +2,15 @@
 
 import hashlib
 from datetime import datetime
+from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, FromClause, RowMapping, and_, select
+from sqlalchemy import ColumnElement, Connection, FromClause, RowMapping, and_, bindparam, select
 
 from registry.model.access import Caller, Right
 from registry.model.errors import NotFound
 from registry.model.knowledge import NewRelation, Relation
+from registry.model.machine import COLLECTED
 from registry.model.names import split_reference
 from registry.model.page import Page, page_of
 from registry.model.time import LATEST, TICK, now, time_cursor, utc
@@ -50,6 +52,14 @@ def visible_relations(caller: Caller) -> Query:
         .join(_objects, _objects.c.id == relations.c.object_id)
         .where(visible_entities(caller, _subjects), visible_entities(caller, _objects))
     )
+
+
+@lru_cache(256)
+def _touching(caller: Caller) -> Query:
+    is_end = (relations.c.subject_id == bindparam("id")) | (relations.c.object_id == bindparam("id"))
+    unended = relations.c.valid_to.is_(None) | (relations.c.valid_to > bindparam("moment"))
+    found = visible_relations(caller).where(is_end, unended, relations.c.source != COLLECTED)
+    return found.order_by(relations.c.predicate, _subjects.c.key, _objects.c.key)
 
 
 def _is(table: FromClause, reference: str) -> ColumnElement[bool]:
@@ -105,6 +115,21 @@ class Relations:
             statement = statement.where(relations.c.predicate == predicate)
         statement = statement.where(relations.c.id > (cursor or "")).order_by(relations.c.id).limit(limit + 1)
         return page_of(await self._fetch(statement), limit, lambda relation: relation.id)
+
+    async def touching(self, caller: Caller, namespace: str, key: str, as_of: datetime | None) -> list[Relation]:
+        """Those of which the entity is either end, but for a machine's links to its components."""
+        caller.require(Right.READ)
+
+        def query(connection: Connection) -> tuple[list[Relation], datetime | None]:
+            moment, entity = as_of or now(), find_entity(connection, caller, namespace, key)
+            rows = connection.execute(_touching(caller), {"id": entity["id"], "moment": moment})
+            spans = [Relation(*row) for row in rows]
+            turns = [span.valid_from if span.valid_from > moment else span.valid_to for span in spans]
+            return [span for span in spans if span.valid_from <= moment], min(filter(None, turns), default=None)
+
+        if as_of:
+            return (await self._database.read(query))[0]
+        return await self._database.cached(("relations", caller, namespace, key), query)
 
     async def get(self, caller: Caller, relation_id: str) -> Relation:
         caller.require(Right.READ)

@@ -66,11 +66,6 @@ class Search:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    @property
-    def version(self) -> int:
-        """It moves whenever an entry may have been deleted, hidden or shown."""
-        return self._database.version
-
     async def visible_ids(self, caller: Caller, after: int, last: int) -> str:
         """With spaces between."""
         caller.require(Right.READ)
