@@ -4,6 +4,7 @@ from statistics import median
 
 from benchmarks.measure import milliseconds, request_rate, show, side_by_side
 from benchmarks.service import FACTS, post_entities
+from registry.answer import KEPT_ANSWERS
 from tests.answers.cases import cases
 from tests.answers.household import move_in
 from tests.service import ME, Service
@@ -14,6 +15,12 @@ ENTITIES = 10_000
 def answers(folder):
     """every test question in turn, two thirds of which are answered, on a household and on a large registry"""
     bodies = [{"question": question} for question, _ in cases("tuned")]
+    unseen = [
+        {"question": body["question"] + " " * copy}
+        for copy in range(2 * KEPT_ANSWERS // len(bodies))
+        for body in bodies
+    ]
+    large_name = f"with {ENTITIES:,} entities and {ENTITIES * FACTS:,} facts"
     with Service(folder / "a", machine="studio") as small, Service(folder / "b", machine="studio") as large:
         for service in (small, large):
             move_in(service)
@@ -33,13 +40,17 @@ def answers(folder):
         measured = {
             "/health": lambda: request_rate(f"{small.url}/health"),
             "the household": lambda: rate(small, bodies),
-            f"with {ENTITIES:,} entities and {ENTITIES * FACTS:,} facts": lambda: rate(large, bodies),
+            large_name: lambda: rate(large, bodies),
+            "the household, with too many questions for any to be cached": lambda: rate(small, unseen),
+            "the large registry, likewise": lambda: rate(large, unseen),
             "one short question": lambda: rate(small, [{"question": "What CPU do I have?"}]),
-            "an overview": lambda: rate(small, [{"question": "俺のPC構成を教えて"}]),
             "a message of 100 KB": lambda: rate(small, [{"question": "What CPU do I have? " * 5000}]),
         }
         show(side_by_side(measured), "/s", against="/health")
-        measured = {"the first answer after a write": lambda: after_a_write(small), "in the large registry": lambda: after_a_write(large)}
+        measured = {
+            "the first answer after a write": lambda: after_a_write(small),
+            "in the large registry": lambda: after_a_write(large),
+        }
         show(side_by_side(measured), "ms", against="the first answer after a write")
 
 

@@ -134,6 +134,9 @@ class Service:
     def hits(self, query, token=None, **options):
         return self.ok("POST", "/v1/recall", {"query": query, **options}, token=token)["hits"]
 
+    def answer(self, question, token=None, **options):
+        return self.ok("POST", "/v1/answer", {"question": question, **options}, token=token)
+
     def recalled(self, query, **options):
         return [hit["text"] for hit in self.hits(query, **options)]
 

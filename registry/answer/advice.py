@@ -31,8 +31,8 @@ _BETWEEN = {"の", "'s", "new", "old", "current", "home", "main"}
 
 def _words(units: list[str]) -> Iterator[tuple[int, int, dict[str, str]]]:
     for start in range(len(units)):
-        for end, meanings in [*GRAMMAR.starting(units, start)][-1:]:
-            yield start, end, dict(meanings)
+        for end, [marks] in GRAMMAR.starting(units, start)[-1:]:
+            yield start, end, marks
 
 
 async def facts_for_advice(view: View, message: str) -> list[Hit]:

@@ -9,7 +9,7 @@ from registry.answer.clock import tell_clock, zone_of
 from registry.answer.directory import Span, Subject, View, is_machine, is_only_model
 from registry.answer.reading import Reading, read
 from registry.answer.reading.cover import Word, cover
-from registry.answer.reading.lexicon import END, GRAMMAR, units_of
+from registry.answer.reading.lexicon import END, GRAMMAR, MACHINE_WORDS, units_of
 from registry.answer.reply import Reply
 from registry.answer.things import tell
 from registry.answer.writing import Writer
@@ -66,8 +66,7 @@ class Attempt:
 
     async def _unnamed(self, owner: Subject | None, units: list[str]) -> list[list[Subject]]:
         """ "My name" is the owner's, and "my PC's name" is not."""
-        meanings = (found for start in range(len(units)) for _, found in GRAMMAR.starting(units, start))
-        if any(kind == "machine" for found in meanings for kind, _ in found):
+        if any(MACHINE_WORDS.starting(units, start) for start in MACHINE_WORDS.starts(units)):
             machine = await self._view.own_machine()
             return [[machine] if machine else [], *([[owner]] if owner and {"on", "で"} & set(units) else [])]
         return [[owner] if owner else []]

@@ -12,7 +12,7 @@ from registry.model.time import now
 
 _ALLOWED = {
     *("clock", "date", "now", "definite", "ask", "what", "which", "when", "verb", "filler", "language", "comma", "and"),
-    *("of", "past", "mine", "incoming", "definition", "run", "this"),
+    *("of", "past", "mine", "incoming", "definition", "run", "this", "preposition"),
 }
 
 

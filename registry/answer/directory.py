@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import combinations
 
 from registry.answer.hardware import LISTED_FACTS
-from registry.answer.reading.attributes import Attribute, Piece, add_attribute, other_words, roots_of
+from registry.answer.reading.attributes import Attribute, Piece, add_attribute, add_value, other_words, roots_of
 from registry.answer.reading.lexicon import GRAMMAR, Lexicon, units_of
 from registry.model.access import Caller
 from registry.model.knowledge import EntityWithFacts, Listing, Relation
@@ -44,7 +44,7 @@ class Directory:
     def named_in(self, units: Sequence[str]) -> list[Span]:
         """The longest names, and all that bear each."""
         spans: list[Span] = []
-        for start in range(len(units)):
+        for start in self._names.starts(units):
             if not spans or start >= spans[-1][1]:
                 spans += [(start, end, bearers) for end, bearers in self._names.starting(units, start)][-1:]
         return spans
@@ -55,7 +55,7 @@ def _names_of(listing: Listing) -> Iterator[str]:
     if (listing.namespace, listing.key) == OWNER_ENTITY:
         yield from {listing.name} - {listing.key}
     elif listing.machine is None:
-        yield from (listing.name, listing.key, f"{listing.namespace}/{listing.key}")
+        yield from (listing.name, f"{listing.name}s", listing.key, f"{listing.namespace}/{listing.key}")  # "vaults OS"
     elif listing.entity_type not in _UNNAMED:
         yield from (listing.name, listing.key)
 
@@ -114,7 +114,7 @@ class View:
         known = self._known.get(place)
         if known and known.entity is entity and known.relations is relations:
             return known
-        subject = Subject(listing, entity, relations, _words(listing, entity, relations))
+        subject = Subject(listing, entity, relations, Lexicon() if as_of else _words(listing, entity, relations))
         if as_of is None:
             if len(self._known) >= KEPT_VOCABULARIES:
                 del self._known[next(iter(self._known))]
@@ -139,6 +139,7 @@ def _words(listing: Listing, entity: EntityWithFacts, relations: Sequence[Relati
     for key, fact in entity.facts.items():
         is_usual = listing.namespace == MACHINES and prefix + key in LISTED_FACTS
         add_attribute(words, Attribute(key), fact.labels if is_usual else [key, *fact.labels])
+        add_value(words, Attribute(key), None if is_usual else fact.value)
     names: dict[str, dict[str, None]] = {}
     for relation in relations:
         names.setdefault(relation.predicate, {}).update(dict.fromkeys([relation.predicate, *relation.labels]))

@@ -23,7 +23,7 @@ LISTED_FACTS = frozenset(key for keys in _FACTS.values() for key in keys)
 _IMPLIED = {aspect: part for part in ("disk", "cpu") for aspect in _TABLE[part]}
 _KINDS = {"ssd": ("ssd", "nvme")}
 # Of two aspects named together, one only echoes the other: "SMART errors", "life left", "bad sectors".
-_ECHOES = ("overview", "health", "trouble", "used", "free", "cores", "link", "instructions", "errors")
+_ECHOES = ("overview", "health", "trouble", "used", "free", "cores", "link", "instructions", "errors", "threads")
 _COLLECTORS = {
     "cpu.temperature_c": "sensors",
     "gpu.temperature_c": "nvidia",
@@ -65,7 +65,7 @@ def wanted_by(asked: Hardware, reading: Reading) -> list[Wanted] | None:
     part, _, kind = asked.part.partition(":")
     aspects = asked.aspects
     for echo in _ECHOES:
-        if len(aspects) > 1 and (echo != "cores" or "threads" not in aspects):
+        if len(aspects) > 1 and set(aspects) != {"cores", "threads"}:
             aspects = [aspect for aspect in aspects if aspect != echo]
     if not part and (aspects == ["hostname"] or (not aspects and asked.hints == ["name"])):
         return [Wanted((HOSTNAME,))]

@@ -58,15 +58,15 @@ class History:
 
     async def _tell_swaps(self, target: Target) -> bool:
         """Another disk is another entity, so its history is in what came and went."""
-        changes = await self._store.machines.changes(self._caller, target.owner.key, None, MOST_CHANGES_READ, None)
-        swaps = [c for c in changes.items if c.fact is None and c.entity_type == target.holder.entity_type]
+        changes = await self._store.machines.changes_of(self._caller, target.owner.key, None, MOST_CHANGES_READ)
+        swaps = [c for c in changes if c.fact is None and c.entity_type == target.holder.entity_type]
         if swaps:
             await self._list(target.owner, swaps, None)
         return bool(swaps)
 
     async def tell_changes(self, entity: EntityWithFacts, since: datetime | None) -> None:
         if (entity.namespace, entity.entity_type) == (MACHINES, MACHINE_TYPE):
-            changes = (await self._store.machines.changes(self._caller, entity.key, since, MOST_ROWS + 1, None)).items
+            changes = await self._store.machines.changes_of(self._caller, entity.key, since, MOST_ROWS + 1)
         else:
             since = since or now() - RECENTLY
             changes = _differences(

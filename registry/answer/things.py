@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from registry.answer.directory import Subject, is_machine
 from registry.answer.hardware import Target
 from registry.answer.history import History
-from registry.answer.machines import is_about_own, meant_machines, tell_fleet, tell_hardware
+from registry.answer.machines import tell_fleet, tell_hardware
 from registry.answer.reading import Hardware
 from registry.answer.reading.attributes import Attribute
 from registry.answer.reply import Reply, ask_which, tell_values
+from registry.answer.scope import is_about_own, meant_machines
 from registry.answer.writing import MOST_ROWS
 from registry.answer.writing.values import label_in, plain
 from registry.model.knowledge import Relation
@@ -97,7 +98,7 @@ async def _tell_about(reply: Reply) -> bool:
     if has("type") and not subjects:
         return has("own", "mine", "all") and _tell_of_type(reply, reply.reading.marks["type"])
     if has("machine") and not subjects:
-        is_list = reply.reading.marks["machine"] == "many" or has("all", "count")
+        is_list = reply.reading.marks["machine"] == "many" or has("all", "count", "exists")
         if is_list and (has("own", "mine") or has("all")):
             return tell_fleet(reply)
         return has("own", "this", "mine") and await tell_hardware(reply, [Hardware("", [], [])])

@@ -73,7 +73,8 @@ def of_entity(entity_id: int, entity: EntityWithFacts) -> list[Entry]:
         if known or fact.source != COLLECTED:
             name = f"{machine} {entity.entity_type} {entity.name}" if fact.source == COLLECTED and part else entity.name
             heading = ", ".join([*entity.aliases, *fact.labels, *known])
-            text = shorten(f"{name}, {fact.key}: {_value(fact)}", PASSAGE_BYTES // 3)
+            label = known[-1].partition(",")[0] if known and fact.source == COLLECTED else fact.key  # in English
+            text = shorten(f"{name}, {label}: {_value(fact)}", PASSAGE_BYTES // 3)
             is_whole = not text.endswith("…")
             place = _Place("fact", entity.namespace, fact.valid_from)
             entries.append(place.entry(heading, text, is_whole, entity_id=entity_id, fact=fact.key))

@@ -48,7 +48,7 @@ class Store:
 
     @property
     def version(self) -> int:
-        """It moves with every write but the saving and analysing of memories, so it tells when a cache is stale."""
+        """It moves with every write but the saving and analysing of memories, and when a value that was read ends."""
         return self._database.version
 
     async def sweep(self) -> None:

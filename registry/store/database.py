@@ -10,14 +10,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from sqlalchemy import Connection
 from sqlalchemy.exc import DatabaseError, OperationalError
 
 from collectors.errors import Failure
 from registry.model.errors import StorageFailure
-from registry.model.time import now
+from registry.model.time import LATEST, now
 from registry.store import dialect
 from registry.store.internals import read_internal, write_internal
 from registry.store.migrate import migrate
@@ -58,8 +58,9 @@ class Database:
             raise Failure(f"Cannot open {file}: {getattr(error, 'orig', error)}") from None
         self._nearby = self._reading.connect()
         self._readers = ThreadPoolExecutor(READER_THREADS, "reader")
-        self._cache: dict[Hashable, tuple[Any, datetime | None]] = {}
-        self.version = 0  # moves when the cache is dropped
+        self._cache: dict[Hashable, Any] = {}
+        self._version = 0
+        self._next_turn = LATEST  # when the first of the cached reads ends
         self.changed = asyncio.Event()
         self.erased = asyncio.Event()
         self._waiting: list[_Write] = []
@@ -129,16 +130,34 @@ class Database:
         with dialect.transaction(self._nearby, writes=False):
             return query(self._nearby)
 
-    async def cached(self, key: Hashable, query: Callable[[Connection], tuple[T, datetime | None]]) -> T:
-        """`look_up`, remembered until the next write or the time that the query gives beside its result."""
+    async def cached(
+        self, key: Hashable, query: Callable[[Connection], tuple[T, datetime | None]], *, is_small: bool = True
+    ) -> T:
+        """A query, remembered until the next write or the time that it gives beside its result."""
+        self._check_time()
         cache = self._cache
-        entry = cache.get(key)
-        if entry is None or (entry[1] and entry[1] <= now()):
+        if key not in cache:
+            result, turn = await (self.look_up if is_small else self.read)(query)
+            self._next_turn = min(self._next_turn, turn or LATEST)
             if len(cache) >= CACHED_READS:
                 del cache[next(iter(cache))]
-            entry = cache[key] = await self.look_up(query)
-        result: T = entry[0]
-        return result
+            cache[key] = result  # if a write came meanwhile, into the cache that it dropped
+        return cast("T", cache[key])
+
+    @property
+    def version(self) -> int:
+        """It moves whenever the cache is dropped."""
+        self._check_time()
+        return self._version
+
+    def _check_time(self) -> None:
+        if self._next_turn is not LATEST and self._next_turn <= now():
+            self._drop_cache()
+
+    def _drop_cache(self) -> None:
+        self._cache, self._next_turn = {}, LATEST
+        self._version += 1
+        self.changed.set()
 
     def _start_commit(self) -> None:
         group, self._waiting = self._waiting[:GROUP_SIZE], self._waiting[GROUP_SIZE:]
@@ -156,9 +175,7 @@ class Database:
     def _acknowledge(self, group: list[_Write]) -> None:
         self._start_commit()
         if any(write.stales_cache for write in group):
-            self._cache = {}
-            self.version += 1
-            self.changed.set()
+            self._drop_cache()
         for write in group:
             if write.done.cancelled():
                 continue

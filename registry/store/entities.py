@@ -89,11 +89,11 @@ class Entities:
 
         def query(connection: Connection) -> tuple[EntityWithFacts, datetime | None]:
             entity = find_entity(connection, caller, namespace, key)
-            return with_facts(connection, caller, entity, utc(as_of) if as_of else present_of(entity))
+            if as_of:
+                return with_facts(connection, caller, entity, utc(as_of))[0], None
+            return with_facts(connection, caller, entity, present_of(entity))
 
-        if as_of:
-            return (await self._database.read(query))[0]
-        return await self._database.cached(("entity", caller, namespace, key), query)
+        return await self._database.cached(("entity", caller, namespace, key, as_of), query, is_small=not as_of)
 
     async def page(
         self, caller: Caller, namespace: str, entity_type: str | None, limit: int, cursor: str | None

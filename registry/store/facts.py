@@ -120,7 +120,7 @@ class Facts:
     ) -> Page[Fact]:
         caller.require(Right.READ)
 
-        def query(connection: Connection) -> list[Fact]:
+        def query(connection: Connection) -> tuple[list[Fact], None]:
             entity = find_entity(connection, caller, namespace, key)
             statement = (
                 select(*columns_of(Fact, facts))
@@ -132,9 +132,12 @@ class Facts:
             found = [Fact(*row) for row in connection.execute(statement)]
             if not found and not cursor:
                 raise _missing(entity, fact)
-            return found
+            return found, None
 
-        return page_of(await self._database.read(query), limit, lambda item: time_cursor(item.valid_from))
+        spans = await self._database.cached(
+            ("history", caller, namespace, key, fact, limit, cursor), query, is_small=False
+        )
+        return page_of(spans, limit, lambda item: time_cursor(item.valid_from))
 
     async def delete(self, caller: Caller, namespace: str, key: str, fact: str, *, erase: bool) -> None:
         """End the fact now, and drop values set for later. With `erase`, its history goes too."""

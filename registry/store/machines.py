@@ -89,7 +89,7 @@ def _describe(
         [part for part, _ in read[1:] if part.facts or not as_of],
         _outcomes(_machine_row(connection, entity)),
     )
-    return machine, min((turn for _, turn in read if turn), default=None)
+    return machine, min((turn for _, turn in read if turn and not as_of), default=None)
 
 
 class Machines:
@@ -115,11 +115,17 @@ class Machines:
     async def describe(self, caller: Caller, name: str, as_of: datetime | None = None) -> Machine:
         caller.require(Right.READ)
         query = partial(_describe, caller=caller, name=name, as_of=as_of)
-        return (
-            (await self._database.read(query))[0]
-            if as_of
-            else await self._database.cached(("machine", caller, name), query)
-        )
+        return await self._database.cached(("machine", caller, name, as_of), query, is_small=not as_of)
+
+    async def changes_of(self, caller: Caller, name: str, since: datetime | None, limit: int) -> list[Change]:
+        """The newest first."""
+        caller.require(Right.READ)
+
+        def query(connection: Connection) -> tuple[list[Change], datetime | None]:
+            found = find_changes(connection, caller, since or EARLIEST, now(), machine=name, limit=limit)
+            return found, _describe(connection, caller, name)[1]
+
+        return await self._database.cached(("changes", caller, name, since, limit), query, is_small=False)
 
     async def changes(
         self, caller: Caller, machine: str | None, since: datetime | None, limit: int, cursor: str | None

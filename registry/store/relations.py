@@ -124,12 +124,10 @@ class Relations:
             moment, entity = as_of or now(), find_entity(connection, caller, namespace, key)
             rows = connection.execute(_touching(caller), {"id": entity["id"], "moment": moment})
             spans = [Relation(*row) for row in rows]
-            turns = [span.valid_from if span.valid_from > moment else span.valid_to for span in spans]
+            turns = [span.valid_from if span.valid_from > moment else span.valid_to for span in spans if not as_of]
             return [span for span in spans if span.valid_from <= moment], min(filter(None, turns), default=None)
 
-        if as_of:
-            return (await self._database.read(query))[0]
-        return await self._database.cached(("relations", caller, namespace, key), query)
+        return await self._database.cached(("relations", caller, namespace, key, as_of), query)
 
     async def get(self, caller: Caller, relation_id: str) -> Relation:
         caller.require(Right.READ)

@@ -14,6 +14,7 @@ _GIVES_WAY = {
     "network_adapter": "network_adapter",
     "cpu": "network_adapter gpu fan",
 }
+_OWN_PART = ("vram", "cores", "threads", "cuda", "hostname")  # aspects that tell their part
 _SHARED_ASPECTS = ("temperature", "driver", "health", "vendor")  # "CPU and GPU temperature" asks for two of them
 
 
@@ -52,14 +53,22 @@ def read(words: Sequence[Word], *, last_word_will_do: bool) -> Reading | None:
             is_incoming = _is_incoming(phrase, max(taken)) if attribute.is_relation else is_incoming
         else:
             _add_hardware(asked, parts, rest, is_continued="comma" in phrase[0].marks)
-        # In English a predicate is a verb, so that "X runs on Y" states.
-        stand_in = {"verb": ""} if attribute and attribute.is_relation and not _is_japanese(phrase) else {"thing": ""}
         grammar += (
-            word.marks if at not in taken or "kept" in word.marks else stand_in for at, word in enumerate(phrase)
+            word.marks if at not in taken or "kept" in word.marks else {"thing": ""} for at, word in enumerate(phrase)
         )
     marks = {kind: which for of_word in grammar for kind, which in of_word.items()}
     _share(hardware := [item for item in asked if isinstance(item, Hardware)])
-    if "block" in marks or not _asks(grammar) or (hardware and _asks_for_something_else(grammar, marks, hardware)):
+    if (
+        is_incoming is not None
+        and "ask" not in marks
+        and "named" in grammar[0]
+        and sum("named" in of for of in grammar) > 1
+    ):
+        return None  # "X runs on Y."
+    # "When did I go to 64 GB?" is answered by the last change. With any other number, something is to be worked out.
+    if "block" in marks or ("amount" in marks and not {"when", "change"} <= marks.keys()):
+        return None
+    if not _asks(grammar) or (hardware and _asks_for_something_else(grammar, marks, hardware)):
         return None
     return Reading(marks, asked, is_incoming)
 
@@ -119,31 +128,41 @@ def _share(asked: list[Hardware]) -> None:
         if first.part and second.part and not first.aspects and not first.hints:
             first.aspects = [aspect for aspect in second.aspects if aspect in _SHARED_ASPECTS]
     for first, second in pairwise(asked):
-        second.part = second.part or first.part
+        second.part = second.part or ("" if set(second.aspects) & set(_OWN_PART) else first.part)
 
 
 def _asks(words: Sequence[dict[str, str]]) -> bool:
     """Something in it asks, or it has no verb to state anything with. In English, a statement may not come first."""
-    words = [marks for marks in words if marks.keys() - {"filler", "comma", "language"}]
+    is_order = any(
+        second.keys() & {"own", "definite", "this"} and not first.keys() & {"preposition", "comma"}
+        for first, second in pairwise(words)
+    )
+    words = [marks for marks in words if marks.keys() - {"filler", "comma", "language", "preposition"}]
     if any("language" in marks for marks in words):
         states = any("verb" in marks and "filler" not in marks for marks in words)
-        return any("ask" in marks for marks in words) or not (states or _all("use", words) or _all("run", words))
+        return any("ask" in marks for marks in words) or not (
+            states or _all("use", words) or _all("run", words) or ("date" in words[0] and _all("thing", words))
+        )
     for place, marks in enumerate(words):
         if "ask" in marks or (place == 0 and ("opens" in marks or ("verb" in marks and "own" not in marks))):
             return True
         if ("verb" in marks and "filler" not in marks) or "use" in marks:
             return False
-    return not _all("past", words) or bool(_all("hint", words) or _all("since", words))
+    return not is_order and (not _all("past", words) or bool(_all("hint", words) or _all("since", words)))
 
 
 def _asks_for_something_else(words: Sequence[dict[str, str]], marks: dict[str, str], asked: list[Hardware]) -> bool:
     """ "What is using my RAM?", "What is on my disk?", "What is my PC doing?" and "Where is my SSD?" """
-    content = [of_word for of_word in words if not of_word.keys() <= {"verb", "filler"}]
+    content = [of_word for of_word in words if not of_word.keys() <= {"verb", "filler", "preposition"}]
     what_acts = any("what" in first and ("use" in second or "run" in second) for first, second in pairwise(content))
     is_about_origin = "change" in marks or marks.get("aspect") == "vendor"
     is_software = all(item.part in ("os", "kernel") for item in asked)
     what_acts |= "doer" in marks and ("use" in marks or "run" in marks) and not is_software
-    return what_acts or ("doing" in marks and "how" not in marks) or ("where" in marks and not is_about_origin)
+    return (
+        what_acts
+        or ("doing" in marks and "how" not in marks and marks.get("aspect") != "health")
+        or ("where" in marks and not is_about_origin)
+    )
 
 
 def _is_incoming(words: Sequence[Word], predicate: int) -> bool | None:
@@ -152,5 +171,6 @@ def _is_incoming(words: Sequence[Word], predicate: int) -> bool | None:
     if place is None:
         return None
     if _is_japanese(words):
-        return place + 1 < len(words) and "incoming" in words[place + 1].marks
+        after = words[place + 1].marks if place + 1 < len(words) else {}
+        return None if "subject" in after else "incoming" in after
     return place > predicate and "of" not in words[predicate + 1].marks

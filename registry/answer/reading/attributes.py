@@ -13,7 +13,7 @@ from registry.model.names import Language
 
 _RUN = re.compile(f"[{HIRAGANA}]+|[{KATAKANA}]+|[{KANJI}]+|[^ {HIRAGANA}{KATAKANA}{KANJI}]+")
 _CAMEL = re.compile("(?<=[a-z])(?=[A-Z][a-z])")
-LONGEST_COMPOUND = 20
+LONGEST_COMPOUND, LONGEST_VALUE = 20, 40
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Piece:
 @lru_cache(20_000)
 def root(unit: str) -> str:
     """One form for expiry, expires and expiration."""
-    return stem(unit).removesuffix("i") if unit.isascii() else unit
+    return stem(unit).removesuffix("i") if unit.isascii() and len(unit) > 2 else unit
 
 
 def roots_of(phrase: str) -> tuple[str, ...]:
@@ -87,8 +87,16 @@ def add_attribute(lexicon: Lexicon[Piece], attribute: Attribute, names: Sequence
             lexicon.add(roots[start:end], Piece(attribute, number, 2**end - 2**start, 2 ** len(roots) - 1))
 
 
+def add_value(lexicon: Lexicon[Piece], attribute: Attribute, value: object) -> None:
+    """It names nothing, but may stand beside its attribute: "Is my shell zsh?" """
+    if isinstance(value, str) and len(value) <= LONGEST_VALUE:
+        lexicon.add(roots_of(value), Piece(attribute, -1, 0, 1))
+
+
 def named_by(pieces: Sequence[Sequence[Piece]], *, last_word_will_do: bool) -> tuple[Attribute, set[int]] | None:
     """The attribute that takes the most of the words, and which those are. `pieces` has what each word may be."""
+    if not any(pieces):
+        return None
     found: dict[tuple[Attribute, int], tuple[int, int, set[int]]] = {}
     for place, of_word in enumerate(pieces):
         for piece in of_word:
@@ -97,7 +105,10 @@ def named_by(pieces: Sequence[Sequence[Piece]], *, last_word_will_do: bool) -> t
                 found[piece.attribute, piece.phrase] = covered | piece.covers, piece.whole, places | {place}
     whole = [(attribute, places) for (attribute, _), (covered, of, places) in found.items() if covered == of]
     if whole:
-        return max(whole, key=lambda match: len(match[1]))
+        best = max(whole, key=lambda match: len(match[1]))[0]
+        return best, {
+            place for place, of_word in enumerate(pieces) if any(piece.attribute == best for piece in of_word)
+        }
     ends = {attribute: places for (attribute, _), (covered, of, places) in found.items() if covered > of >> 1}
     ends = {attribute: places for attribute, places in ends.items() if not attribute.is_relation}
     return next(iter(ends.items())) if last_word_will_do and len(ends) == 1 else None

@@ -36,7 +36,7 @@ class Writer:
             parts["subject"] = plain(about.name)
             if (about.namespace, about.key) == OWNER_ENTITY and f"own_{template}" in wording:
                 template = f"own_{template}"
-        return str(wording[template].format(**parts))
+        return str(wording[template].format(**parts)).replace("） で", "）で")  # the bracket has its own space
 
     def add(self, *lines: str) -> None:
         self._blocks.append("\n".join([*lines[:MOST_ROWS], *([self.say("more")] if len(lines) > MOST_ROWS else [])]))
