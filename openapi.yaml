@@ -161,6 +161,41 @@ paths:
         '415':
           $ref: '#/components/responses/415'
   /v1/memories:
+    post:
+      operationId: save_memory
+      tags:
+      - Memories
+      summary: Save memory
+      description: Store the text at once. It is on disk before the reply, and analysis follows in the background.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewMemory'
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SavedMemory'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '409':
+          $ref: '#/components/responses/409'
+        '413':
+          $ref: '#/components/responses/413'
+        '415':
+          $ref: '#/components/responses/415'
+        '507':
+          $ref: '#/components/responses/507'
     get:
       operationId: list_memories
       tags:
@@ -217,41 +252,6 @@ paths:
           $ref: '#/components/responses/401'
         '403':
           $ref: '#/components/responses/403'
-    post:
-      operationId: save_memory
-      tags:
-      - Memories
-      summary: Save memory
-      description: Store the text at once. It is on disk before the reply, and analysis follows in the background.
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/NewMemory'
-      responses:
-        '201':
-          description: Created
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/SavedMemory'
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
-        '409':
-          $ref: '#/components/responses/409'
-        '413':
-          $ref: '#/components/responses/413'
-        '415':
-          $ref: '#/components/responses/415'
-        '507':
-          $ref: '#/components/responses/507'
   /v1/memories/batch:
     post:
       operationId: save_memories
@@ -321,6 +321,36 @@ paths:
           $ref: '#/components/responses/403'
         '404':
           $ref: '#/components/responses/404'
+    delete:
+      operationId: forget_memory
+      tags:
+      - Memories
+      summary: Forget memory
+      description: Delete the memory with its metadata, proposals, vectors and index entries, from the disk too.
+      parameters:
+      - name: memory_id
+        in: path
+        required: true
+        description: The memory's id.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - mem_0657a1b2c3d4e5f60718ab
+      responses:
+        '204':
+          description: No Content
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '507':
+          $ref: '#/components/responses/507'
     patch:
       operationId: correct_memory
       tags:
@@ -363,36 +393,6 @@ paths:
           $ref: '#/components/responses/413'
         '415':
           $ref: '#/components/responses/415'
-        '507':
-          $ref: '#/components/responses/507'
-    delete:
-      operationId: forget_memory
-      tags:
-      - Memories
-      summary: Forget memory
-      description: Delete the memory with its metadata, proposals, vectors and index entries, from the disk too.
-      parameters:
-      - name: memory_id
-        in: path
-        required: true
-        description: The memory's id.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - mem_0657a1b2c3d4e5f60718ab
-      responses:
-        '204':
-          description: No Content
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
         '507':
           $ref: '#/components/responses/507'
   /v1/memories/{memory_id}/reanalyze:
@@ -604,39 +604,6 @@ paths:
         '507':
           $ref: '#/components/responses/507'
   /v1/documents:
-    post:
-      operationId: save_document
-      tags:
-      - Documents
-      summary: Save document
-      description: Store a document, or update the one with this `external_id`. One that is unchanged is not indexed again.
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/NewDocument'
-      responses:
-        '201':
-          description: Created
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/DocumentInfo'
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
-        '413':
-          $ref: '#/components/responses/413'
-        '415':
-          $ref: '#/components/responses/415'
-        '507':
-          $ref: '#/components/responses/507'
     get:
       operationId: list_documents
       tags:
@@ -682,7 +649,70 @@ paths:
           $ref: '#/components/responses/401'
         '403':
           $ref: '#/components/responses/403'
+    post:
+      operationId: save_document
+      tags:
+      - Documents
+      summary: Save document
+      description: Store a document, or update the one with this `external_id`. One that is unchanged is not indexed again.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewDocument'
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DocumentInfo'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '413':
+          $ref: '#/components/responses/413'
+        '415':
+          $ref: '#/components/responses/415'
+        '507':
+          $ref: '#/components/responses/507'
   /v1/documents/{document_id}:
+    delete:
+      operationId: delete_document
+      tags:
+      - Documents
+      summary: Delete document
+      description: Delete the document and its passages, from the disk too.
+      parameters:
+      - name: document_id
+        in: path
+        required: true
+        description: The document's id.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - doc_0657a1b2c3d4e5f60718ab
+      responses:
+        '204':
+          description: No Content
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '507':
+          $ref: '#/components/responses/507'
     get:
       operationId: read_document
       tags:
@@ -715,36 +745,6 @@ paths:
           $ref: '#/components/responses/403'
         '404':
           $ref: '#/components/responses/404'
-    delete:
-      operationId: delete_document
-      tags:
-      - Documents
-      summary: Delete document
-      description: Delete the document and its passages, from the disk too.
-      parameters:
-      - name: document_id
-        in: path
-        required: true
-        description: The document's id.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - doc_0657a1b2c3d4e5f60718ab
-      responses:
-        '204':
-          description: No Content
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
-        '507':
-          $ref: '#/components/responses/507'
   /v1/namespaces:
     get:
       operationId: list_namespaces
@@ -784,50 +784,6 @@ paths:
         '403':
           $ref: '#/components/responses/403'
   /v1/namespaces/{ns}:
-    put:
-      operationId: put_namespace
-      tags:
-      - Namespaces
-      summary: Put namespace
-      description: Create the namespace, unless it exists.
-      parameters:
-      - name: ns
-        in: path
-        required: true
-        description: The namespace's name.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - profile
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/NewNamespace'
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Namespace'
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
-        '413':
-          $ref: '#/components/responses/413'
-        '415':
-          $ref: '#/components/responses/415'
-        '507':
-          $ref: '#/components/responses/507'
     delete:
       operationId: delete_namespace
       tags:
@@ -892,6 +848,50 @@ paths:
           $ref: '#/components/responses/403'
         '404':
           $ref: '#/components/responses/404'
+    put:
+      operationId: put_namespace
+      tags:
+      - Namespaces
+      summary: Put namespace
+      description: Create the namespace, unless it exists.
+      parameters:
+      - name: ns
+        in: path
+        required: true
+        description: The namespace's name.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - profile
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewNamespace'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Namespace'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '413':
+          $ref: '#/components/responses/413'
+        '415':
+          $ref: '#/components/responses/415'
+        '507':
+          $ref: '#/components/responses/507'
   /v1/namespaces/{ns}/entities:
     get:
       operationId: list_entities
@@ -951,6 +951,55 @@ paths:
         '404':
           $ref: '#/components/responses/404'
   /v1/namespaces/{ns}/entities/{key}:
+    get:
+      operationId: read_entity
+      tags:
+      - Entities
+      summary: Read entity
+      description: The entity with its facts, now or at another time.
+      parameters:
+      - name: ns
+        in: path
+        required: true
+        description: The namespace's name.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - profile
+      - name: key
+        in: path
+        required: true
+        description: The entity's key.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - me
+      - name: as_of
+        in: query
+        required: false
+        description: Read what held at this time, not now.
+        schema:
+          type: string
+          format: date-time
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/EntityWithFacts'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
     delete:
       operationId: delete_entity
       tags:
@@ -1047,55 +1096,6 @@ paths:
           $ref: '#/components/responses/415'
         '507':
           $ref: '#/components/responses/507'
-    get:
-      operationId: read_entity
-      tags:
-      - Entities
-      summary: Read entity
-      description: The entity with its facts, now or at another time.
-      parameters:
-      - name: ns
-        in: path
-        required: true
-        description: The namespace's name.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - profile
-      - name: key
-        in: path
-        required: true
-        description: The entity's key.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - me
-      - name: as_of
-        in: query
-        required: false
-        description: Read what held at this time, not now.
-        schema:
-          type: string
-          format: date-time
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/EntityWithFacts'
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
   /v1/namespaces/{ns}/entities/{key}/facts:
     get:
       operationId: list_facts
@@ -1164,63 +1164,6 @@ paths:
         '404':
           $ref: '#/components/responses/404'
   /v1/namespaces/{ns}/entities/{key}/facts/{fact}:
-    delete:
-      operationId: delete_fact
-      tags:
-      - Facts
-      summary: Delete fact
-      description: End the fact now, and drop values set for later. Its history stays, unless erased.
-      parameters:
-      - name: ns
-        in: path
-        required: true
-        description: The namespace's name.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - profile
-      - name: key
-        in: path
-        required: true
-        description: The entity's key.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - me
-      - name: fact
-        in: path
-        required: true
-        description: The fact's key.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - city
-      - name: erase
-        in: query
-        required: false
-        description: Delete the history too.
-        schema:
-          type: boolean
-          default: false
-      responses:
-        '204':
-          description: No Content
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
-        '507':
-          $ref: '#/components/responses/507'
     put:
       operationId: put_fact
       tags:
@@ -1285,6 +1228,63 @@ paths:
           $ref: '#/components/responses/413'
         '415':
           $ref: '#/components/responses/415'
+        '507':
+          $ref: '#/components/responses/507'
+    delete:
+      operationId: delete_fact
+      tags:
+      - Facts
+      summary: Delete fact
+      description: End the fact now, and drop values set for later. Its history stays, unless erased.
+      parameters:
+      - name: ns
+        in: path
+        required: true
+        description: The namespace's name.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - profile
+      - name: key
+        in: path
+        required: true
+        description: The entity's key.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - me
+      - name: fact
+        in: path
+        required: true
+        description: The fact's key.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - city
+      - name: erase
+        in: query
+        required: false
+        description: Delete the history too.
+        schema:
+          type: boolean
+          default: false
+      responses:
+        '204':
+          description: No Content
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
         '507':
           $ref: '#/components/responses/507'
     get:
@@ -1416,39 +1416,6 @@ paths:
         '404':
           $ref: '#/components/responses/404'
   /v1/relations:
-    post:
-      operationId: add_relation
-      tags:
-      - Relations
-      summary: Add relation
-      description: Relate two entities. Other relations between them stay.
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/NewRelation'
-      responses:
-        '201':
-          description: Created
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Relation'
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
-        '413':
-          $ref: '#/components/responses/413'
-        '415':
-          $ref: '#/components/responses/415'
-        '507':
-          $ref: '#/components/responses/507'
     get:
       operationId: list_relations
       tags:
@@ -1517,6 +1484,39 @@ paths:
           $ref: '#/components/responses/401'
         '403':
           $ref: '#/components/responses/403'
+    post:
+      operationId: add_relation
+      tags:
+      - Relations
+      summary: Add relation
+      description: Relate two entities. Other relations between them stay.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewRelation'
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Relation'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '413':
+          $ref: '#/components/responses/413'
+        '415':
+          $ref: '#/components/responses/415'
+        '507':
+          $ref: '#/components/responses/507'
   /v1/relations/{relation_id}:
     delete:
       operationId: delete_relation
@@ -1822,50 +1822,6 @@ paths:
         '404':
           $ref: '#/components/responses/404'
   /v1/tokens:
-    get:
-      operationId: list_tokens
-      tags:
-      - Tokens
-      summary: List tokens
-      description: The tokens that work, oldest first.
-      parameters:
-      - name: revoked
-        in: query
-        required: false
-        description: List the revoked tokens instead.
-        schema:
-          type: boolean
-          default: false
-      - name: limit
-        in: query
-        required: false
-        description: The most items on the page.
-        schema:
-          type: integer
-          minimum: 1
-          maximum: 1000
-          default: 100
-      - name: cursor
-        in: query
-        required: false
-        description: '`next` of the page before.'
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/TokenPage'
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
     post:
       operationId: create_token
       tags:
@@ -1910,6 +1866,50 @@ paths:
           $ref: '#/components/responses/415'
         '507':
           $ref: '#/components/responses/507'
+    get:
+      operationId: list_tokens
+      tags:
+      - Tokens
+      summary: List tokens
+      description: The tokens that work, oldest first.
+      parameters:
+      - name: revoked
+        in: query
+        required: false
+        description: List the revoked tokens instead.
+        schema:
+          type: boolean
+          default: false
+      - name: limit
+        in: query
+        required: false
+        description: The most items on the page.
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 1000
+          default: 100
+      - name: cursor
+        in: query
+        required: false
+        description: '`next` of the page before.'
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TokenPage'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
   /v1/tokens/{token_id}:
     delete:
       operationId: revoke_token
@@ -2088,7 +2088,6 @@ components:
           type: string
           maxLength: 200000
           minLength: 1
-          pattern: ^[^\x00]*$
         language:
           description: Of the answer. The question's, unless given.
           anyOf:
@@ -2580,6 +2579,250 @@ components:
       additionalProperties: false
       examples:
       - query: When do we deploy?
+    SavedMemory:
+      title: SavedMemory
+      description: A memory that is on disk.
+      type: object
+      properties:
+        title:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        summary:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        tags:
+          type: array
+          items:
+            type: string
+          default: []
+        language:
+          examples:
+          - ja
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        timeline:
+          type: array
+          items:
+            $ref: '#/components/schemas/Event'
+          default: []
+        people:
+          type: array
+          items:
+            type: string
+          default: []
+        places:
+          type: array
+          items:
+            type: string
+          default: []
+        claims:
+          type: array
+          items:
+            $ref: '#/components/schemas/Statement'
+          default: []
+        relations:
+          type: array
+          items:
+            $ref: '#/components/schemas/Statement'
+          default: []
+        analyzer:
+          description: What made the metadata.
+          examples:
+          - builtin
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        failure:
+          description: Why the analysis failed.
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        id:
+          examples:
+          - mem_0657a1b2c3d4e5f60718ab
+          type: string
+        namespace:
+          examples:
+          - default
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+        text:
+          examples:
+          - We deploy only on Tuesdays.
+          type: string
+        status:
+          enum:
+          - analysis_failed
+          - analyzed
+          - raw_only
+        sensitivity:
+          description: Only the owner can read a `secret` memory.
+          enum:
+          - normal
+          - secret
+          - sensitive
+        created_at:
+          examples:
+          - '2026-06-10T09:00:00Z'
+          type: string
+          format: date-time
+        occurred_at:
+          anyOf:
+          - examples:
+            - '2026-06-10T09:00:00Z'
+            type: string
+            format: date-time
+          - type: 'null'
+        thread_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+        conversation_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+        speaker:
+          anyOf:
+          - type: string
+          - type: 'null'
+        external_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+        corrected:
+          description: The fields that the owner set, which no analysis changes.
+          type: array
+          items:
+            type: string
+        notice:
+          description: Says so if a context block was dropped from the text.
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+      required:
+      - id
+      - namespace
+      - text
+      - status
+      - sensitivity
+      - created_at
+      - occurred_at
+      - thread_id
+      - conversation_id
+      - speaker
+      - external_id
+      - corrected
+    Event:
+      title: Event
+      description: A date that the text mentions.
+      type: object
+      properties:
+        date:
+          description: A year, month or day, as precise as the text.
+          examples:
+          - 2026-06
+          type: string
+          pattern: ^[0-9]{4}(-[0-9]{2}){0,2}(/[0-9]{4}(-[0-9]{2}){1,2})?$(?!\n)
+        text:
+          description: The sentence that mentions it.
+          type: string
+      required:
+      - date
+      - text
+    Statement:
+      title: Statement
+      description: Something that the text asserts.
+      type: object
+      properties:
+        subject:
+          type: string
+        predicate:
+          type: string
+        object:
+          type: string
+      required:
+      - subject
+      - predicate
+      - object
+    NewMemory:
+      title: NewMemory
+      description: Text to remember. It is stored as sent, less any context block that the registry issued.
+      type: object
+      properties:
+        text:
+          examples:
+          - We deploy only on Tuesdays.
+          type: string
+          maxLength: 200000
+          minLength: 1
+          pattern: ^[^\x00]*$
+        namespace:
+          examples:
+          - default
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          default: default
+        occurred_at:
+          description: When it happened or was said.
+          anyOf:
+          - examples:
+            - '2026-06-10T09:00:00Z'
+            type: string
+            format: date-time
+          - type: 'null'
+          default: null
+        thread_id:
+          description: Limits the memory to one chat thread.
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+          - type: 'null'
+          default: null
+        conversation_id:
+          description: Memories that share it are consecutive turns.
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+          - type: 'null'
+          default: null
+        speaker:
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+          - type: 'null'
+          default: null
+        external_id:
+          description: Your own id, unique in the namespace. Repeating it with the same text saves nothing new.
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+          - type: 'null'
+          default: null
+      required:
+      - text
+      additionalProperties: false
+      examples:
+      - text: We deploy only on Tuesdays.
+        namespace: default
     MemoryPage:
       title: MemoryPage
       description: One page of a list.
@@ -2734,250 +2977,6 @@ components:
       - speaker
       - external_id
       - corrected
-    Event:
-      title: Event
-      description: A date that the text mentions.
-      type: object
-      properties:
-        date:
-          description: A year, month or day, as precise as the text.
-          examples:
-          - 2026-06
-          type: string
-          pattern: ^[0-9]{4}(-[0-9]{2}){0,2}(/[0-9]{4}(-[0-9]{2}){1,2})?$(?!\n)
-        text:
-          description: The sentence that mentions it.
-          type: string
-      required:
-      - date
-      - text
-    Statement:
-      title: Statement
-      description: Something that the text asserts.
-      type: object
-      properties:
-        subject:
-          type: string
-        predicate:
-          type: string
-        object:
-          type: string
-      required:
-      - subject
-      - predicate
-      - object
-    SavedMemory:
-      title: SavedMemory
-      description: A memory that is on disk.
-      type: object
-      properties:
-        title:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-        summary:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-        tags:
-          type: array
-          items:
-            type: string
-          default: []
-        language:
-          examples:
-          - ja
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-        timeline:
-          type: array
-          items:
-            $ref: '#/components/schemas/Event'
-          default: []
-        people:
-          type: array
-          items:
-            type: string
-          default: []
-        places:
-          type: array
-          items:
-            type: string
-          default: []
-        claims:
-          type: array
-          items:
-            $ref: '#/components/schemas/Statement'
-          default: []
-        relations:
-          type: array
-          items:
-            $ref: '#/components/schemas/Statement'
-          default: []
-        analyzer:
-          description: What made the metadata.
-          examples:
-          - builtin
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-        failure:
-          description: Why the analysis failed.
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-        id:
-          examples:
-          - mem_0657a1b2c3d4e5f60718ab
-          type: string
-        namespace:
-          examples:
-          - default
-          type: string
-          maxLength: 200
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-        text:
-          examples:
-          - We deploy only on Tuesdays.
-          type: string
-        status:
-          enum:
-          - analysis_failed
-          - analyzed
-          - raw_only
-        sensitivity:
-          description: Only the owner can read a `secret` memory.
-          enum:
-          - normal
-          - secret
-          - sensitive
-        created_at:
-          examples:
-          - '2026-06-10T09:00:00Z'
-          type: string
-          format: date-time
-        occurred_at:
-          anyOf:
-          - examples:
-            - '2026-06-10T09:00:00Z'
-            type: string
-            format: date-time
-          - type: 'null'
-        thread_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-        conversation_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-        speaker:
-          anyOf:
-          - type: string
-          - type: 'null'
-        external_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-        corrected:
-          description: The fields that the owner set, which no analysis changes.
-          type: array
-          items:
-            type: string
-        notice:
-          description: Says so if a context block was dropped from the text.
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-      required:
-      - id
-      - namespace
-      - text
-      - status
-      - sensitivity
-      - created_at
-      - occurred_at
-      - thread_id
-      - conversation_id
-      - speaker
-      - external_id
-      - corrected
-    NewMemory:
-      title: NewMemory
-      description: Text to remember. It is stored as sent, less any context block that the registry issued.
-      type: object
-      properties:
-        text:
-          examples:
-          - We deploy only on Tuesdays.
-          type: string
-          maxLength: 200000
-          minLength: 1
-          pattern: ^[^\x00]*$
-        namespace:
-          examples:
-          - default
-          type: string
-          maxLength: 200
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          default: default
-        occurred_at:
-          description: When it happened or was said.
-          anyOf:
-          - examples:
-            - '2026-06-10T09:00:00Z'
-            type: string
-            format: date-time
-          - type: 'null'
-          default: null
-        thread_id:
-          description: Limits the memory to one chat thread.
-          anyOf:
-          - type: string
-            maxLength: 200
-            minLength: 1
-            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
-          - type: 'null'
-          default: null
-        conversation_id:
-          description: Memories that share it are consecutive turns.
-          anyOf:
-          - type: string
-            maxLength: 200
-            minLength: 1
-            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
-          - type: 'null'
-          default: null
-        speaker:
-          anyOf:
-          - type: string
-            maxLength: 200
-            minLength: 1
-            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
-          - type: 'null'
-          default: null
-        external_id:
-          description: Your own id, unique in the namespace. Repeating it with the same text saves nothing new.
-          anyOf:
-          - type: string
-            maxLength: 200
-            minLength: 1
-            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
-          - type: 'null'
-          default: null
-      required:
-      - text
-      additionalProperties: false
-      examples:
-      - text: We deploy only on Tuesdays.
-        namespace: default
     Memories:
       title: Memories
       description: The saved memories, in the order they were sent.
@@ -3168,6 +3167,23 @@ components:
       additionalProperties: false
       examples:
       - {}
+    DocumentInfoPage:
+      title: DocumentInfoPage
+      description: One page of a list.
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/DocumentInfo'
+        next:
+          description: The `cursor` of the next page, or null on the last.
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - items
+      - next
     DocumentInfo:
       title: DocumentInfo
       description: A document, less its text.
@@ -3269,23 +3285,6 @@ components:
       - title: Restoring the NAS
         text: Boot the rescue stick, then import the pool with zpool import tank.
         namespace: default
-    DocumentInfoPage:
-      title: DocumentInfoPage
-      description: One page of a list.
-      type: object
-      properties:
-        items:
-          type: array
-          items:
-            $ref: '#/components/schemas/DocumentInfo'
-        next:
-          description: The `cursor` of the next page, or null on the last.
-          anyOf:
-          - type: string
-          - type: 'null'
-      required:
-      - items
-      - next
     Document:
       title: Document
       description: A document.
@@ -3444,61 +3443,6 @@ components:
       - aliases
       - visibility
       - retired_at
-    NewEntity:
-      title: NewEntity
-      description: On an existing entity, a field that is left out keeps its value.
-      type: object
-      properties:
-        entity_type:
-          examples:
-          - project
-          type: string
-          maxLength: 200
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-        name:
-          description: The key, unless given.
-          examples:
-          - Kaiten
-          anyOf:
-          - type: string
-            maxLength: 200
-            minLength: 1
-            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
-          - type: 'null'
-          default: null
-        aliases:
-          description: Other names for it.
-          examples:
-          - - 回転プロジェクト
-          anyOf:
-          - type: array
-            items:
-              type: string
-              maxLength: 200
-              minLength: 1
-              pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
-            maxItems: 50
-          - type: 'null'
-          default: null
-        visibility:
-          description: '`private`, unless given.'
-          examples:
-          - private
-          anyOf:
-          - enum:
-            - private
-            - public
-          - type: 'null'
-          default: null
-      required:
-      - entity_type
-      additionalProperties: false
-      examples:
-      - entity_type: project
-        name: Kaiten
-        aliases:
-        - 回転プロジェクト
-        visibility: private
     EntityWithFacts:
       title: EntityWithFacts
       description: An entity and its facts at one moment.
@@ -3617,6 +3561,61 @@ components:
       - valid_to
       - confirmed_at
       - recorded_at
+    NewEntity:
+      title: NewEntity
+      description: On an existing entity, a field that is left out keeps its value.
+      type: object
+      properties:
+        entity_type:
+          examples:
+          - project
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+        name:
+          description: The key, unless given.
+          examples:
+          - Kaiten
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+          - type: 'null'
+          default: null
+        aliases:
+          description: Other names for it.
+          examples:
+          - - 回転プロジェクト
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 200
+              minLength: 1
+              pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+            maxItems: 50
+          - type: 'null'
+          default: null
+        visibility:
+          description: '`private`, unless given.'
+          examples:
+          - private
+          anyOf:
+          - enum:
+            - private
+            - public
+          - type: 'null'
+          default: null
+      required:
+      - entity_type
+      additionalProperties: false
+      examples:
+      - entity_type: project
+        name: Kaiten
+        aliases:
+        - 回転プロジェクト
+        visibility: private
     FactPage:
       title: FactPage
       description: One page of a list.
@@ -3698,6 +3697,23 @@ components:
       - value: Osaka
         labels:
         - 住まい
+    RelationPage:
+      title: RelationPage
+      description: One page of a list.
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Relation'
+        next:
+          description: The `cursor` of the next page, or null on the last.
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - items
+      - next
     Relation:
       title: Relation
       description: A link between two entities, and the time through which it held.
@@ -3838,23 +3854,6 @@ components:
         object: machines/vault
         labels:
         - 稼働先
-    RelationPage:
-      title: RelationPage
-      description: One page of a list.
-      type: object
-      properties:
-        items:
-          type: array
-          items:
-            $ref: '#/components/schemas/Relation'
-        next:
-          description: The `cursor` of the next page, or null on the last.
-          anyOf:
-          - type: string
-          - type: 'null'
-      required:
-      - items
-      - next
     StoredSnapshot:
       title: StoredSnapshot
       description: A stored snapshot and what it changed. A machine's first snapshot changes nothing.
@@ -4180,67 +4179,6 @@ components:
       - value
       - low
       - high
-    TokenPage:
-      title: TokenPage
-      description: One page of a list.
-      type: object
-      properties:
-        items:
-          type: array
-          items:
-            $ref: '#/components/schemas/Token'
-        next:
-          description: The `cursor` of the next page, or null on the last.
-          anyOf:
-          - type: string
-          - type: 'null'
-      required:
-      - items
-      - next
-    Token:
-      title: Token
-      description: What is known of a token. The token itself is not stored.
-      type: object
-      properties:
-        id:
-          type: string
-        name:
-          type: string
-        role:
-          enum:
-          - assistant
-          - collector
-          - owner
-          - public
-          - scoped
-        namespaces:
-          type: array
-          items:
-            type: string
-        machine:
-          anyOf:
-          - type: string
-          - type: 'null'
-        created_at:
-          examples:
-          - '2026-06-10T09:00:00Z'
-          type: string
-          format: date-time
-        revoked_at:
-          anyOf:
-          - examples:
-            - '2026-06-10T09:00:00Z'
-            type: string
-            format: date-time
-          - type: 'null'
-      required:
-      - id
-      - name
-      - role
-      - namespaces
-      - machine
-      - created_at
-      - revoked_at
     IssuedToken:
       title: IssuedToken
       description: A new token.
@@ -4420,6 +4358,67 @@ components:
       - role: collector
         name: open-webui
         machine: atelier
+    TokenPage:
+      title: TokenPage
+      description: One page of a list.
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Token'
+        next:
+          description: The `cursor` of the next page, or null on the last.
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - items
+      - next
+    Token:
+      title: Token
+      description: What is known of a token. The token itself is not stored.
+      type: object
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+        role:
+          enum:
+          - assistant
+          - collector
+          - owner
+          - public
+          - scoped
+        namespaces:
+          type: array
+          items:
+            type: string
+        machine:
+          anyOf:
+          - type: string
+          - type: 'null'
+        created_at:
+          examples:
+          - '2026-06-10T09:00:00Z'
+          type: string
+          format: date-time
+        revoked_at:
+          anyOf:
+          - examples:
+            - '2026-06-10T09:00:00Z'
+            type: string
+            format: date-time
+          - type: 'null'
+      required:
+      - id
+      - name
+      - role
+      - namespaces
+      - machine
+      - created_at
+      - revoked_at
     Problem:
       title: Problem
       description: Why a request failed.

@@ -13,13 +13,10 @@ ENTITIES = 10_000
 
 
 def answers(folder):
-    """every test question in turn, two thirds of which are answered, on a household and on a large registry"""
-    bodies = [{"question": question} for question, _ in cases("tuned")]
-    unseen = [
-        {"question": body["question"] + " " * copy}
-        for copy in range(2 * KEPT_ANSWERS // len(bodies))
-        for body in bodies
-    ]
+    """test questions in turn, most of which are answered, on a household and on a large registry"""
+    unseen = [{"question": question} for question, _ in cases("tuned")]
+    bodies = unseen[:200]
+    assert len(unseen) > KEPT_ANSWERS
     large_name = f"with {ENTITIES:,} entities and {ENTITIES * FACTS:,} facts"
     with Service(folder / "a", machine="studio") as small, Service(folder / "b", machine="studio") as large:
         for service in (small, large):
@@ -39,9 +36,9 @@ def answers(folder):
 
         measured = {
             "/health": lambda: request_rate(f"{small.url}/health"),
-            "the household": lambda: rate(small, bodies),
+            "200 questions, on the household": lambda: rate(small, bodies),
             large_name: lambda: rate(large, bodies),
-            "the household, with too many questions for any to be cached": lambda: rate(small, unseen),
+            f"{len(unseen):,} questions, too many for any to be cached": lambda: rate(small, unseen),
             "the large registry, likewise": lambda: rate(large, unseen),
             "one short question": lambda: rate(small, [{"question": "What CPU do I have?"}]),
             "a message of 100 KB": lambda: rate(small, [{"question": "What CPU do I have? " * 5000}]),

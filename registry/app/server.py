@@ -18,18 +18,21 @@ from registry.app.logs import start_logging
 from registry.config import Config
 from registry.ops.systemd import notify
 from registry.store import Store
+from registry.worker.heap import use_one_heap
 
 GRACE_SECONDS = 10
 
 
 def serve(config: Config, listener: socket.socket, on_ready: Callable[[], None]) -> None:
     os.umask(0o077)
+    use_one_heap()
     start_logging()
     with ExitStack() as held:
         try:
             held.enter_context(locked(data_folder() / "service.lock", wait=False))
         except BlockingIOError:
             raise Failure(f"Another lkr serve is using {data_folder()}. Stop it, or set LKR_HOME.") from None
+        _migrate_aside()
         store = held.enter_context(closing(Store(data_folder())))
         settings = uvicorn.Config(
             create_app(config, store),
@@ -48,7 +51,20 @@ def serve(config: Config, listener: socket.socket, on_ready: Callable[[], None])
         # By default a busy thread keeps the interpreter for 5 ms, and every request would wait that long.
         sys.setswitchinterval(0.0005)
         gc.freeze()
+        gc.set_threshold(5000)  # a request makes hundreds of objects, and nearly all go without a collection
         _Server(settings, on_ready).run([listener])
+
+
+def _migrate_aside() -> None:
+    """In a copy of this process, so that the service does not keep Alembic in memory. If that fails, opening the store
+    here fails in the same way, and says why."""
+    if child := os.fork():
+        os.waitpid(child, 0)
+    else:
+        try:
+            Store(data_folder()).close()
+        finally:
+            os._exit(0)
 
 
 class _Server(uvicorn.Server):

@@ -4,14 +4,14 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from registry.model.names import Language, Reference, Text
+from registry.model.names import MAX_TEXT_CHARACTERS, Language, Reference
 from registry.model.time import Timestamp
 
 
 class Question(Struct, forbid_unknown_fields=True):
     """Any chat message. What is not a question about stored facts is declined."""
 
-    question: Annotated[Text, Meta(examples=["What CPU do I have?"])]
+    question: Annotated[str, Meta(min_length=1, max_length=MAX_TEXT_CHARACTERS, examples=["What CPU do I have?"])]
     language: Annotated[Language | None, Meta(description="Of the answer. The question's, unless given.")] = None
 
 

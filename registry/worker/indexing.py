@@ -1,7 +1,6 @@
 """Keeps the index, its vectors and the files on disk up to date."""
 
 import asyncio
-import ctypes
 import time
 from collections.abc import Awaitable, Callable
 
@@ -10,18 +9,13 @@ from registry.recall import Recall
 from registry.recall.embedding import Embedding
 from registry.store import Store
 from registry.store.jobs import backoff
+from registry.worker.heap import trim_heap
 from registry.worker.loop import forever, lull, sleep_until
 
 INDEX_LULL_SECONDS = 0.2
 TRIM_AFTER_ENTRIES = 2000
 SWEEP_LULL_SECONDS, SWEEP_WITHIN_SECONDS = 0.5, 5
 SWEEP_REST = 10  # times as long as the last sweep took, so that sweeping never takes over a tenth of the time
-
-
-def _release_memory() -> None:
-    """Loading leaves tens of megabytes that are free, but that glibc keeps unless it is asked."""
-    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
-        trim(0)
 
 
 async def keep_indexed(store: Store, recall: Recall) -> None:
@@ -34,7 +28,7 @@ async def keep_indexed(store: Store, recall: Recall) -> None:
         await recall.indexer.tidy()
         if abs(recall.indexer.index.size - trimmed_at) > TRIM_AFTER_ENTRIES:
             trimmed_at = recall.indexer.index.size
-            _release_memory()
+            trim_heap()
         recall.embedding.wanted.set()
         await sleep_until(await store.entries.entities_due(), store.entries.changed)
         await lull(store.entries.changed, INDEX_LULL_SECONDS)
@@ -51,9 +45,12 @@ async def keep_embedded(embedding: Embedding) -> None:
         try:
             if embedding.condition.state != "ready":
                 await embedding.start()
-                _release_memory()
+                trim_heap()
+            batches = 0
             while embedding.condition.state == "ready" and await embedding.embed_more():
-                failures = 0
+                failures, batches = 0, batches + 1
+            if batches > 1:
+                trim_heap()
         except ModelFailure as error:
             embedding.fail(error)
             failures += 1
