@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint format openapi guest bench fit pins
+.PHONY: run test lint format openapi model guest bench fit pins
 
 run: .venv/.with-runtime
 	@$(BIN)/lkr serve
@@ -22,13 +22,16 @@ format: .venv/.with-lint
 openapi: .venv/.with-test
 	$(BIN)/python -m tests.openapi_file
 
-guest: .venv/.with-test
+guest: model
 	$(BIN)/python -m tests.guest
 
-bench: .venv/.with-test
+model: .venv/.with-test
+	@$(BIN)/python -m registry.providers.granite_setup
+
+bench: model
 	$(BIN)/python -m benchmarks $(ONLY)
 
-fit: .venv/.with-test
+fit: model
 	$(BIN)/python -m benchmarks.fit $(DATA)
 
 # Needs uv.

@@ -93,7 +93,6 @@ def faults(out):
 
 with tempfile.TemporaryDirectory() as scratch:
     work = Path(scratch)
-    subprocess.run([sys.executable, "-m", "registry.providers.granite_setup"], check=True)
     shutil.copytree(model_folder(), work / "models" / model_folder().name, copy_function=shutil.copyfile)
     for folder in (work, *(work / "models").glob("**")):
         folder.chmod(0o755)  # the guest's owner is not this machine's user
