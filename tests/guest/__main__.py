@@ -80,7 +80,11 @@ def faults(out):
     if "denied" not in (out / "before").read_text():
         yield "an ordinary user was not told that SMART is denied"
     answer = (out / "answer").read_text()
-    yield from (f"no health for {m}" for m in ("QEMU HARDDISK", "QEMU NVMe Ctrl") if f"good ({m})" not in answer)
+    yield from (
+        f"no health for {m}"
+        for m in ("QEMU HARDDISK", "QEMU NVMe Ctrl")
+        if f"({m}) on guest is in good health" not in answer
+    )
     if "goldfish" not in (out / "recalled").read_text():
         yield "the embedder did not work under the unit"
     visible = (out / "visible").read_text().lower()
