@@ -6,11 +6,10 @@ from registry.answer.directory import View, is_machine
 from registry.answer.hardware import OVERVIEW, Wanted, facts_of_part, targets
 from registry.answer.reading.lexicon import GRAMMAR, units_of
 from registry.answer.writing import Writer
-from registry.language.text import language_of
+from registry.language.text import both_ends, language_of
 from registry.model.names import MACHINES
 from registry.model.recall import Hit
 
-READ_CHARACTERS = 500  # at each end of a long message
 MOST_FACTS = 12
 _AMBIGUOUS = {
     "memory",
@@ -37,8 +36,7 @@ def _words(units: list[str]) -> Iterator[tuple[int, int, dict[str, str]]]:
 
 async def facts_for_advice(view: View, message: str) -> list[Hit]:
     """Of the parts that the message mentions, or else an overview. It must say "my" or name the machine."""
-    is_long = len(message) > 2 * READ_CHARACTERS
-    units = units_of(f"{message[:READ_CHARACTERS]} {message[-READ_CHARACTERS:]}" if is_long else message)
+    units = units_of(both_ends(message))
     words = list(_words(units))
     owned = {
         end + (units[end : end + 1] != [] and units[end] in _BETWEEN)
@@ -49,10 +47,9 @@ async def facts_for_advice(view: View, message: str) -> list[Hit]:
         start in owned and marks.keys() & {"machine", "part"} and units[start] not in _AMBIGUOUS
         for start, _, marks in words
     )
-    spans = [span for span in view.directory.named_in(units) if units[span[0] - 1 : span[0]] not in (["a"], ["an"])]
     named = [
         m.key
-        for start, end, bearers in spans
+        for start, end, bearers in view.directory.named_in(units)
         for m in bearers
         if is_machine(m) and (start in owned or units[start:end] == units_of(m.key))
     ]

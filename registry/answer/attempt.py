@@ -20,7 +20,6 @@ from registry.model.time import TICK, now
 
 MOST_NAMES, MOST_BEARERS = 4, 20
 _DATE = "0date0"  # stands for a date among the units
-_ARTICLES = ("a", "an")
 
 
 class Attempt:
@@ -86,7 +85,7 @@ class Attempt:
             writer.as_of = as_of
             named = [[await self._view.subject(s.listing, as_of) for s in bearers] for bearers in named]
             unnamed = [await self._view.subject(subject.listing, as_of) for subject in unnamed]
-        return writer.answer() if await tell(Reply(self._view, reading, writer, named, unnamed, as_of, since)) else None
+        return writer.answer() if await tell(Reply(self._view, reading, writer, named, unnamed, since)) else None
 
     def _times(self, reading: Reading) -> tuple[datetime | None, datetime | None] | None:
         """The past moment that is asked about, or else from when. None if it is the future."""
@@ -110,8 +109,7 @@ class Attempt:
 
 
 def _choices(spans: list[Span], units: list[str]) -> Iterator[list[Span]]:
-    """Which of the names are meant as names. A thing may be called "backup" or "GPU", and "a NAS" is any NAS."""
-    spans = [span for span in spans if not span[0] or units[span[0] - 1] not in _ARTICLES]
+    """Which of the names are meant as names. A thing may be called "backup" or "GPU"."""
     sure = [span for span in spans if units[span[0] : span[1]] not in GRAMMAR]
     if len(spans) <= MOST_NAMES:
         yield sure

@@ -18,7 +18,7 @@ _ALLOWED = {
 
 def zone_of(owner: EntityWithFacts | None) -> tzinfo | None:
     """The owner's `timezone` fact. None is the service's own zone."""
-    for key in ("timezone", "time_zone", "tz") if owner else ():
+    for key in ("timezone", "time_zone", "tz"):
         if owner and key in owner.facts:
             try:
                 return ZoneInfo(str(owner.facts[key].value))

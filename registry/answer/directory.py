@@ -18,6 +18,7 @@ from registry.store import Store
 
 KEPT_VOCABULARIES, KEPT_VIEWS = 512, 32
 MOST_MODEL_WORDS = 7
+_ARTICLES = ("a", "an")
 _UNNAMED = ("sensor", "fan")  # whose names are words such as "CPU"
 
 Span = tuple[int, int, list[Listing]]
@@ -42,12 +43,12 @@ class Directory:
                 self._names.add(units, listing)
 
     def named_in(self, units: Sequence[str]) -> list[Span]:
-        """The longest names, and all that bear each."""
+        """The longest names, and all that bear each. "A NAS" is any NAS, and no name."""
         spans: list[Span] = []
         for start in self._names.starts(units):
             if not spans or start >= spans[-1][1]:
                 spans += [(start, end, bearers) for end, bearers in self._names.starting(units, start)][-1:]
-        return spans
+        return [span for span in spans if not span[0] or units[span[0] - 1] not in _ARTICLES]
 
 
 def _names_of(listing: Listing) -> Iterator[str]:

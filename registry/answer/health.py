@@ -27,7 +27,7 @@ def tell_health(writer: Writer, machines: Sequence[Machine], wanted: Wanted) -> 
             text = writer.say("disk_unknown", machine.entity, disk=writer.component(disk))
             why = writer.words["reasons"].get((why_missing(machine, HEALTH, [disk]) or ("",))[0])
             lines.append(writer.say("aside", text=text, aside=why) if why else text)
-    writer.add(*(lines if len(lines) == 1 else [f"- {line}" for line in lines]))
+    writer.add_sentences(lines)
     return True
 
 

@@ -11,7 +11,7 @@ from registry.model.knowledge import EntityWithFacts
 from registry.model.machine import MACHINE_TYPE, Change
 from registry.model.names import MACHINES
 from registry.model.readings import GAUGES
-from registry.model.time import now
+from registry.model.time import TICK, now
 from registry.store import Store
 
 RECENTLY = timedelta(days=30)
@@ -89,7 +89,7 @@ class History:
         key = f"{change.entity_type}.{change.fact or 'model'}" if is_component else change.fact or ""
         label = label_in(writer.language, key, owner.facts[key].labels if key in owner.facts else [])
         if change.fact is None:
-            moment = change.at if change.kind == "added" else change.at - timedelta(microseconds=1)
+            moment = change.at if change.kind == "added" else change.at - TICK
             part = await self._store.entities.get(self._caller, MACHINES, change.entity.partition("/")[2], moment)
             old = new = writer.component(part)
         else:

@@ -22,8 +22,11 @@ class Reply:
     writer: Writer
     named: list[list[Subject]]  # for each name in the question, all that bear it
     unnamed: list[Subject]  # with no name, the owner or their machine
-    as_of: datetime | None
     since: datetime | None
+
+    @property
+    def as_of(self) -> datetime | None:
+        return self.writer.as_of
 
     @property
     def is_history(self) -> bool:

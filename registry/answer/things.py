@@ -63,7 +63,7 @@ def _tell_relations(reply: Reply, predicate: str, groups: Sequence[Sequence[Subj
     if reply.is_history or not found:
         return False
     lines = [_relation(reply, relation) for relation in found]
-    reply.writer.add(*(lines if len(lines) == 1 else [f"- {line}" for line in lines]))
+    reply.writer.add_sentences(lines)
     return True
 
 

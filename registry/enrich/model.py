@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Awaitable, Callable
+from itertools import islice
 from typing import Any
 
 from registry.enrich.grounding import Finding, joined, supported
@@ -78,7 +79,7 @@ async def _ask(llm: LLM, part: str) -> dict[str, Any]:
 def fields_in(reply: str) -> dict[str, Any]:
     """The first JSON object with a known field that has a value, whatever thinking or fences stand around it."""
     reply = _THINKING.sub("", reply)
-    for brace, _ in zip(re.finditer(r"\{", reply), range(MOST_BRACES), strict=False):
+    for brace in islice(re.finditer(r"\{", reply), MOST_BRACES):
         try:
             found, _ = json.JSONDecoder(strict=False).raw_decode(reply, brace.start())
         except (ValueError, RecursionError):

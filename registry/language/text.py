@@ -73,6 +73,11 @@ def passages(text: str, most_bytes: int) -> list[str]:
     return [piece.strip() for piece in (*pieces, text[start:]) if piece.strip()]
 
 
+def both_ends(message: str, each: int = 500) -> str:
+    """Of a long message, the start and the end. What is pasted between them seldom says what is asked."""
+    return message if len(message) <= 2 * each else f"{message[:each]}\n{message[-each:]}"
+
+
 def shorten(text: str, limit: int) -> str:
     """One line of at most `limit` characters, cut between words where it has words."""
     line = " ".join(text[: limit * 20].split())

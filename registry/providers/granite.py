@@ -2,13 +2,13 @@
 
 import asyncio
 import os
-import sys
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from registry.model.errors import ModelFailure
 from registry.model.index import Floats
+from registry.process import run_module
 from registry.providers import granite_files as files
 
 START, END, UNKNOWN = 0, 2, 3
@@ -68,20 +68,5 @@ class BuiltinEmbedder:
 
 async def _set_up(report: Callable[[str], None]) -> None:
     report(f"Fetching the embedding model {files.MODEL}, once. LKR_EMBEDDER=none turns this off.")
-    process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-m", "registry.providers.granite_setup"),
-        stdin=asyncio.subprocess.DEVNULL,
-        stdout=asyncio.subprocess.PIPE,
-        stderr=asyncio.subprocess.PIPE,
-    )
-    assert process.stdout
-    try:
-        async for line in process.stdout:
-            report(line.decode().strip())
-        _, said = await process.communicate()
-    except asyncio.CancelledError:  # the service is stopping
-        process.kill()
-        await process.wait()
-        raise
-    if process.returncode:
-        raise ModelFailure(said.decode(errors="replace").strip().rpartition("\n")[2] or "The download was stopped.")
+    if (failure := await run_module("registry.providers.granite_setup", on_line=report)) is not None:
+        raise ModelFailure(failure or "The download was stopped.")

@@ -5,12 +5,10 @@ from datetime import date
 import numpy as np
 
 from registry.language.dates import find_dates
-from registry.language.text import fold, language_of
+from registry.language.text import both_ends, fold, language_of
 from registry.recall.terms import WORDS, hashed, query_terms, terms_of
 from registry.recall.traits import NAME, PATTERNS
 
-# Of a longer message only the start and the end are read. What is pasted between them seldom says what is asked.
-MOST_CHARACTERS = 1000
 MOST_DATES = 4
 
 _CHATTER = frozenset(term for words in WORDS.values() for term in terms_of(words["chatter"]))
@@ -18,8 +16,7 @@ _CHATTER = frozenset(term for words in WORDS.values() for term in terms_of(words
 
 class Query:
     def __init__(self, text: str, today: date) -> None:
-        half = MOST_CHARACTERS // 2
-        self.text = text if len(text) <= MOST_CHARACTERS else f"{text[:half]}\n{text[-half:]}"
+        self.text = both_ends(text)
         folded = fold(self.text)
         weights = query_terms(folded)
         dates = find_dates(folded, today)[:MOST_DATES]

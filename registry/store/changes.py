@@ -25,7 +25,7 @@ from registry.model.access import Caller
 from registry.model.machine import COLLECTED, HAS_COMPONENT, Change
 from registry.model.names import MACHINES
 from registry.model.readings import GAUGES
-from registry.model.time import EPOCH, TICK
+from registry.model.time import EPOCH, TICK, ticks
 from registry.store.columns import Json
 from registry.store.records import Query
 from registry.store.tables import entities, facts, machines, relations
@@ -38,13 +38,13 @@ _other = facts.alias("other")
 
 
 def cursor_of(change: Change) -> str:
-    return f"{(change.at - EPOCH) // TICK}.{change.entity.encode().hex()}.{(change.fact or '').encode().hex()}"
+    return f"{ticks(change.at)}.{change.entity.encode().hex()}.{(change.fact or '').encode().hex()}"
 
 
 def position_of(cursor: str) -> Position:
-    ticks, *names = cursor.split(".")
+    count, *names = cursor.split(".")
     entity, fact = (bytes.fromhex(name).decode(errors="replace") for name in names)
-    return EPOCH + int(ticks) * TICK, entity, fact
+    return EPOCH + int(count) * TICK, entity, fact
 
 
 def _component_moved(column: ColumnElement[datetime], moment: ColumnElement[datetime]) -> ColumnElement[bool]:

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from sqlalchemy import BigInteger, Dialect, Text, TypeDecorator
 
-from registry.model.time import EPOCH, TICK
+from registry.model.time import EPOCH, TICK, ticks
 
 
 class Json(TypeDecorator[Any]):
@@ -31,7 +31,7 @@ class Time(TypeDecorator[datetime]):
     cache_ok = True
 
     def bind_processor(self, dialect: Dialect) -> Callable[[datetime | None], int | None]:
-        return lambda moment: None if moment is None else (moment - EPOCH) // TICK
+        return lambda moment: None if moment is None else ticks(moment)
 
     def result_processor(self, dialect: Dialect, coltype: Any) -> Callable[[Any], datetime | None]:
-        return lambda ticks: None if ticks is None else EPOCH + ticks * TICK
+        return lambda count: None if count is None else EPOCH + count * TICK

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from datetime import datetime
+from itertools import islice
 from typing import Any
 
 import msgspec
@@ -13,9 +14,9 @@ from registry.model.document import Document
 from registry.model.index import Entry, headed
 from registry.model.knowledge import EntityWithFacts
 from registry.model.memory import RawMemory
-from registry.model.time import EPOCH, now
+from registry.model.time import now
 from registry.store.database import Database
-from registry.store.entities import present_of, with_facts
+from registry.store.entities import STALE, present_of, with_facts
 from registry.store.internals import read_internal, write_internal
 from registry.store.records import columns_of
 from registry.store.tables import documents, entities, entries, memories, vectors
@@ -72,7 +73,7 @@ class Entries:
 
         def reset(connection: Connection) -> None:
             connection.execute(entries.delete())
-            connection.execute(entities.update().values(index_due=EPOCH))
+            connection.execute(entities.update().values(STALE))
             write_internal(connection, "index version", b"%d" % version)
 
         def find(connection: Connection) -> tuple[dict[str, None], dict[str, None]]:
@@ -89,7 +90,7 @@ class Entries:
 
     async def index_memories(self, describe: Callable[[list[RawMemory]], Awaitable[list[Entry]]]) -> None:
         """The next few that wait."""
-        ids = [memory_id for memory_id, _ in zip(self._memories, range(MEMORIES_AT_ONCE), strict=False)]
+        ids = list(islice(self._memories, MEMORIES_AT_ONCE))
 
         def read(connection: Connection) -> list[RawMemory]:
             found, characters = [], 0

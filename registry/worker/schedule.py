@@ -3,9 +3,8 @@
 import asyncio
 import logging
 import os
-import sys
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
@@ -13,6 +12,7 @@ from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from collectors.settings import OWNER_TOKEN_FILE, data_folder
 from registry.config import Config
 from registry.model.time import now
+from registry.process import run_module
 
 log = logging.getLogger(__name__)
 
@@ -44,18 +44,6 @@ async def collect_here(config: Config) -> None:
         "LKR_TOKEN": (data_folder() / OWNER_TOKEN_FILE).read_text().strip(),
         "LKR_MACHINE": config.machine,
     }
-    process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-m", "collectors"),
-        stdin=asyncio.subprocess.DEVNULL,
-        stdout=asyncio.subprocess.DEVNULL,
-        stderr=asyncio.subprocess.PIPE,
-        env=os.environ | own_service,
-    )
-    try:
-        _, said = await process.communicate()
-    except asyncio.CancelledError:  # the service is stopping
-        process.kill()
-        await process.wait()
-        return
-    if process.returncode:
-        log.warning("Collection failed: %s", said.decode(errors="replace").strip().rpartition("\n")[2])
+    with suppress(asyncio.CancelledError):  # the service is stopping
+        if (failure := await run_module("collectors", env=os.environ | own_service)) is not None:
+            log.warning("Collection failed: %s", failure)

@@ -41,6 +41,10 @@ class Writer:
     def add(self, *lines: str) -> None:
         self._blocks.append("\n".join([*lines[:MOST_ROWS], *([self.say("more")] if len(lines) > MOST_ROWS else [])]))
 
+    def add_sentences(self, lines: Sequence[str]) -> None:
+        """As a list, if there are several."""
+        self.add(*(lines if len(lines) == 1 else [f"- {line}" for line in lines]))
+
     def day(self, moment: datetime) -> str:
         return day_in(self.language, moment.astimezone(self.zone).date())
 
