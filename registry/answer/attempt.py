@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import date, datetime, time, tzinfo
+from datetime import date, datetime, time, timedelta, tzinfo
 
 from registry.answer.clock import tell_clock, zone_of
 from registry.answer.directory import Span, Subject, View, is_machine, is_only_model
@@ -92,9 +92,8 @@ class Attempt:
         if (period := self._period) is None:
             return None, None
         if self._start(period.start) > now() and not self._has_year and reading.has("past", "since"):
-            period = replace(
-                period, start=period.start.replace(year=period.start.year - 1, day=min(period.start.day, 28))
-            )
+            day = period.start - timedelta((period.start.month, period.start.day) == (2, 29))
+            period = replace(period, start=day.replace(year=day.year - 1))
         start, end = self._start(period.start), self._start(period.end)
         if start > now():
             return None

@@ -29,6 +29,14 @@ def test_a_new_fact_is_answered_by_its_key_or_label_and_a_new_value_at_once(shar
     assert "tankVolume 120 was added" in shared.answer(f"What changed on {name}?")["text"]
 
 
+def test_a_past_day_with_no_year_keeps_its_day_of_the_month(shared, name):
+    put(shared, f"default/{name}", depth={"value": 3, "valid_from": "2000-01-01T00:00:00Z"})
+    ahead = (datetime.now(UTC) + timedelta(days) for days in range(2, 70))
+    day = next(day for day in ahead if day.day == 30)
+    text = shared.answer(f"What was the depth of {name} on {day:%B} 30?")["text"]
+    assert text.startswith(f"On {day.year - 1}-{day:%m}-30,")
+
+
 def test_two_things_of_one_name_are_named_as_candidates(shared, namespace):
     put(shared, f"default/{namespace}", depth=1, width=3)
     put(shared, f"{namespace}/{namespace}", depth=2)
