@@ -34,6 +34,8 @@ tags:
   description: Links between entities, each with the time through which it held.
 - name: Machines
   description: The snapshots that collectors post, and what they show over time.
+- name: Transfer
+  description: Data in and out. `lkr import` and `lkr export` call these.
 - name: Tokens
   description: Access for gateways, guests and collectors. Only the owner manages tokens.
 paths:
@@ -67,6 +69,8 @@ paths:
           $ref: '#/components/responses/413'
         '415':
           $ref: '#/components/responses/415'
+        '503':
+          $ref: '#/components/responses/503'
   /v1/status:
     get:
       operationId: read_status
@@ -85,6 +89,8 @@ paths:
           $ref: '#/components/responses/401'
         '403':
           $ref: '#/components/responses/403'
+        '503':
+          $ref: '#/components/responses/503'
   /health:
     get:
       operationId: check_health
@@ -130,6 +136,8 @@ paths:
           $ref: '#/components/responses/413'
         '415':
           $ref: '#/components/responses/415'
+        '503':
+          $ref: '#/components/responses/503'
   /v1/context:
     post:
       operationId: build_context
@@ -160,6 +168,8 @@ paths:
           $ref: '#/components/responses/413'
         '415':
           $ref: '#/components/responses/415'
+        '503':
+          $ref: '#/components/responses/503'
   /v1/memories:
     post:
       operationId: save_memory
@@ -194,6 +204,8 @@ paths:
           $ref: '#/components/responses/413'
         '415':
           $ref: '#/components/responses/415'
+        '503':
+          $ref: '#/components/responses/503'
         '507':
           $ref: '#/components/responses/507'
     get:
@@ -252,6 +264,8 @@ paths:
           $ref: '#/components/responses/401'
         '403':
           $ref: '#/components/responses/403'
+        '503':
+          $ref: '#/components/responses/503'
   /v1/memories/batch:
     post:
       operationId: save_memories
@@ -286,6 +300,8 @@ paths:
           $ref: '#/components/responses/413'
         '415':
           $ref: '#/components/responses/415'
+        '503':
+          $ref: '#/components/responses/503'
         '507':
           $ref: '#/components/responses/507'
   /v1/memories/{memory_id}:
@@ -321,12 +337,14 @@ paths:
           $ref: '#/components/responses/403'
         '404':
           $ref: '#/components/responses/404'
+        '503':
+          $ref: '#/components/responses/503'
     delete:
       operationId: forget_memory
       tags:
       - Memories
       summary: Forget memory
-      description: Delete the memory with its metadata, proposals, vectors and index entries, from the disk too.
+      description: Delete the memory with all that was derived from it, from the disk too. An imported turn leaves its chat.
       parameters:
       - name: memory_id
         in: path
@@ -349,6 +367,8 @@ paths:
           $ref: '#/components/responses/403'
         '404':
           $ref: '#/components/responses/404'
+        '503':
+          $ref: '#/components/responses/503'
         '507':
           $ref: '#/components/responses/507'
     patch:
@@ -393,6 +413,8 @@ paths:
           $ref: '#/components/responses/413'
         '415':
           $ref: '#/components/responses/415'
+        '503':
+          $ref: '#/components/responses/503'
         '507':
           $ref: '#/components/responses/507'
   /v1/memories/{memory_id}/reanalyze:
@@ -428,6 +450,8 @@ paths:
           $ref: '#/components/responses/403'
         '404':
           $ref: '#/components/responses/404'
+        '503':
+          $ref: '#/components/responses/503'
         '507':
           $ref: '#/components/responses/507'
   /v1/proposals:
@@ -486,6 +510,8 @@ paths:
           $ref: '#/components/responses/401'
         '403':
           $ref: '#/components/responses/403'
+        '503':
+          $ref: '#/components/responses/503'
   /v1/proposals/{proposal_id}:
     get:
       operationId: read_proposal
@@ -519,6 +545,8 @@ paths:
           $ref: '#/components/responses/403'
         '404':
           $ref: '#/components/responses/404'
+        '503':
+          $ref: '#/components/responses/503'
   /v1/proposals/{proposal_id}/accept:
     post:
       operationId: accept_proposal
@@ -564,6 +592,8 @@ paths:
           $ref: '#/components/responses/413'
         '415':
           $ref: '#/components/responses/415'
+        '503':
+          $ref: '#/components/responses/503'
         '507':
           $ref: '#/components/responses/507'
   /v1/proposals/{proposal_id}/reject:
@@ -601,6 +631,8 @@ paths:
           $ref: '#/components/responses/404'
         '409':
           $ref: '#/components/responses/409'
+        '503':
+          $ref: '#/components/responses/503'
         '507':
           $ref: '#/components/responses/507'
   /v1/documents:
@@ -649,6 +681,8 @@ paths:
           $ref: '#/components/responses/401'
         '403':
           $ref: '#/components/responses/403'
+        '503':
+          $ref: '#/components/responses/503'
     post:
       operationId: save_document
       tags:
@@ -676,10 +710,14 @@ paths:
           $ref: '#/components/responses/403'
         '404':
           $ref: '#/components/responses/404'
+        '409':
+          $ref: '#/components/responses/409'
         '413':
           $ref: '#/components/responses/413'
         '415':
           $ref: '#/components/responses/415'
+        '503':
+          $ref: '#/components/responses/503'
         '507':
           $ref: '#/components/responses/507'
   /v1/documents/{document_id}:
@@ -688,7 +726,7 @@ paths:
       tags:
       - Documents
       summary: Delete document
-      description: Delete the document and its passages, from the disk too.
+      description: Delete the document and its passages, from the disk too. With a chat go the memories that came from it.
       parameters:
       - name: document_id
         in: path
@@ -711,6 +749,8 @@ paths:
           $ref: '#/components/responses/403'
         '404':
           $ref: '#/components/responses/404'
+        '503':
+          $ref: '#/components/responses/503'
         '507':
           $ref: '#/components/responses/507'
     get:
@@ -745,6 +785,8 @@ paths:
           $ref: '#/components/responses/403'
         '404':
           $ref: '#/components/responses/404'
+        '503':
+          $ref: '#/components/responses/503'
   /v1/namespaces:
     get:
       operationId: list_namespaces
@@ -783,6 +825,8 @@ paths:
           $ref: '#/components/responses/401'
         '403':
           $ref: '#/components/responses/403'
+        '503':
+          $ref: '#/components/responses/503'
   /v1/namespaces/{ns}:
     delete:
       operationId: delete_namespace
@@ -814,6 +858,8 @@ paths:
           $ref: '#/components/responses/404'
         '409':
           $ref: '#/components/responses/409'
+        '503':
+          $ref: '#/components/responses/503'
         '507':
           $ref: '#/components/responses/507'
     get:
@@ -848,6 +894,8 @@ paths:
           $ref: '#/components/responses/403'
         '404':
           $ref: '#/components/responses/404'
+        '503':
+          $ref: '#/components/responses/503'
     put:
       operationId: put_namespace
       tags:
@@ -890,6 +938,8 @@ paths:
           $ref: '#/components/responses/413'
         '415':
           $ref: '#/components/responses/415'
+        '503':
+          $ref: '#/components/responses/503'
         '507':
           $ref: '#/components/responses/507'
   /v1/namespaces/{ns}/entities:
@@ -950,56 +1000,9 @@ paths:
           $ref: '#/components/responses/403'
         '404':
           $ref: '#/components/responses/404'
+        '503':
+          $ref: '#/components/responses/503'
   /v1/namespaces/{ns}/entities/{key}:
-    get:
-      operationId: read_entity
-      tags:
-      - Entities
-      summary: Read entity
-      description: The entity with its facts, now or at another time.
-      parameters:
-      - name: ns
-        in: path
-        required: true
-        description: The namespace's name.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - profile
-      - name: key
-        in: path
-        required: true
-        description: The entity's key.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - me
-      - name: as_of
-        in: query
-        required: false
-        description: Read what held at this time, not now.
-        schema:
-          type: string
-          format: date-time
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/EntityWithFacts'
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
     delete:
       operationId: delete_entity
       tags:
@@ -1040,6 +1043,8 @@ paths:
           $ref: '#/components/responses/404'
         '409':
           $ref: '#/components/responses/409'
+        '503':
+          $ref: '#/components/responses/503'
         '507':
           $ref: '#/components/responses/507'
     put:
@@ -1094,8 +1099,61 @@ paths:
           $ref: '#/components/responses/413'
         '415':
           $ref: '#/components/responses/415'
+        '503':
+          $ref: '#/components/responses/503'
         '507':
           $ref: '#/components/responses/507'
+    get:
+      operationId: read_entity
+      tags:
+      - Entities
+      summary: Read entity
+      description: The entity with its facts, now or at another time.
+      parameters:
+      - name: ns
+        in: path
+        required: true
+        description: The namespace's name.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - profile
+      - name: key
+        in: path
+        required: true
+        description: The entity's key.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - me
+      - name: as_of
+        in: query
+        required: false
+        description: Read what held at this time, not now.
+        schema:
+          type: string
+          format: date-time
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/EntityWithFacts'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '503':
+          $ref: '#/components/responses/503'
   /v1/namespaces/{ns}/entities/{key}/facts:
     get:
       operationId: list_facts
@@ -1163,6 +1221,8 @@ paths:
           $ref: '#/components/responses/403'
         '404':
           $ref: '#/components/responses/404'
+        '503':
+          $ref: '#/components/responses/503'
   /v1/namespaces/{ns}/entities/{key}/facts/{fact}:
     put:
       operationId: put_fact
@@ -1228,63 +1288,8 @@ paths:
           $ref: '#/components/responses/413'
         '415':
           $ref: '#/components/responses/415'
-        '507':
-          $ref: '#/components/responses/507'
-    delete:
-      operationId: delete_fact
-      tags:
-      - Facts
-      summary: Delete fact
-      description: End the fact now, and drop values set for later. Its history stays, unless erased.
-      parameters:
-      - name: ns
-        in: path
-        required: true
-        description: The namespace's name.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - profile
-      - name: key
-        in: path
-        required: true
-        description: The entity's key.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - me
-      - name: fact
-        in: path
-        required: true
-        description: The fact's key.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - city
-      - name: erase
-        in: query
-        required: false
-        description: Delete the history too.
-        schema:
-          type: boolean
-          default: false
-      responses:
-        '204':
-          description: No Content
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
+        '503':
+          $ref: '#/components/responses/503'
         '507':
           $ref: '#/components/responses/507'
     get:
@@ -1346,6 +1351,67 @@ paths:
           $ref: '#/components/responses/403'
         '404':
           $ref: '#/components/responses/404'
+        '503':
+          $ref: '#/components/responses/503'
+    delete:
+      operationId: delete_fact
+      tags:
+      - Facts
+      summary: Delete fact
+      description: End the fact now, and drop values set for later. Its history stays, unless erased.
+      parameters:
+      - name: ns
+        in: path
+        required: true
+        description: The namespace's name.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - profile
+      - name: key
+        in: path
+        required: true
+        description: The entity's key.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - me
+      - name: fact
+        in: path
+        required: true
+        description: The fact's key.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - city
+      - name: erase
+        in: query
+        required: false
+        description: Delete the history too.
+        schema:
+          type: boolean
+          default: false
+      responses:
+        '204':
+          description: No Content
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '503':
+          $ref: '#/components/responses/503'
+        '507':
+          $ref: '#/components/responses/507'
   /v1/namespaces/{ns}/entities/{key}/facts/{fact}/history:
     get:
       operationId: read_fact_history
@@ -1415,6 +1481,8 @@ paths:
           $ref: '#/components/responses/403'
         '404':
           $ref: '#/components/responses/404'
+        '503':
+          $ref: '#/components/responses/503'
   /v1/relations:
     get:
       operationId: list_relations
@@ -1429,7 +1497,7 @@ paths:
         description: Only relations from this `namespace/key`.
         schema:
           type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*/[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]{0,199}/[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]{0,199}$(?!\n)
           maxLength: 401
       - name: predicate
         in: query
@@ -1445,7 +1513,7 @@ paths:
         description: Only relations to this `namespace/key`.
         schema:
           type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*/[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]{0,199}/[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]{0,199}$(?!\n)
           maxLength: 401
       - name: as_of
         in: query
@@ -1484,6 +1552,8 @@ paths:
           $ref: '#/components/responses/401'
         '403':
           $ref: '#/components/responses/403'
+        '503':
+          $ref: '#/components/responses/503'
     post:
       operationId: add_relation
       tags:
@@ -1515,9 +1585,45 @@ paths:
           $ref: '#/components/responses/413'
         '415':
           $ref: '#/components/responses/415'
+        '503':
+          $ref: '#/components/responses/503'
         '507':
           $ref: '#/components/responses/507'
   /v1/relations/{relation_id}:
+    get:
+      operationId: read_relation
+      tags:
+      - Relations
+      summary: Read relation
+      description: One relation, unless it has ended.
+      parameters:
+      - name: relation_id
+        in: path
+        required: true
+        description: The relation's id.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - rel_5d41402abc4b2a76b9719d91
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Relation'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '503':
+          $ref: '#/components/responses/503'
     delete:
       operationId: delete_relation
       tags:
@@ -1553,40 +1659,10 @@ paths:
           $ref: '#/components/responses/403'
         '404':
           $ref: '#/components/responses/404'
+        '503':
+          $ref: '#/components/responses/503'
         '507':
           $ref: '#/components/responses/507'
-    get:
-      operationId: read_relation
-      tags:
-      - Relations
-      summary: Read relation
-      description: One relation, unless it has ended.
-      parameters:
-      - name: relation_id
-        in: path
-        required: true
-        description: The relation's id.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - rel_5d41402abc4b2a76b9719d91
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Relation'
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
   /v1/relations/{relation_id}/history:
     get:
       operationId: read_relation_history
@@ -1636,6 +1712,8 @@ paths:
           $ref: '#/components/responses/403'
         '404':
           $ref: '#/components/responses/404'
+        '503':
+          $ref: '#/components/responses/503'
   /v1/snapshots:
     post:
       operationId: post_snapshot
@@ -1668,6 +1746,8 @@ paths:
           $ref: '#/components/responses/413'
         '415':
           $ref: '#/components/responses/415'
+        '503':
+          $ref: '#/components/responses/503'
         '507':
           $ref: '#/components/responses/507'
   /v1/machines/{machine}/snapshot:
@@ -1703,6 +1783,8 @@ paths:
           $ref: '#/components/responses/403'
         '404':
           $ref: '#/components/responses/404'
+        '503':
+          $ref: '#/components/responses/503'
   /v1/changes:
     get:
       operationId: list_changes
@@ -1755,6 +1837,8 @@ paths:
           $ref: '#/components/responses/401'
         '403':
           $ref: '#/components/responses/403'
+        '503':
+          $ref: '#/components/responses/503'
   /v1/machines/{key}/readings/{fact}:
     get:
       operationId: list_readings
@@ -1821,39 +1905,28 @@ paths:
           $ref: '#/components/responses/403'
         '404':
           $ref: '#/components/responses/404'
-  /v1/tokens:
+        '503':
+          $ref: '#/components/responses/503'
+  /v1/import:
     post:
-      operationId: create_token
+      operationId: import_items
       tags:
-      - Tokens
-      summary: Create token
-      description: Make a token. The reply is the only place where it is ever shown.
+      - Transfer
+      summary: Import items
+      description: Store the chats, notes, facts and exported records that are new. Recall finds them once they are indexed.
       requestBody:
         required: true
         content:
           application/json:
             schema:
-              anyOf:
-              - $ref: '#/components/schemas/NewAssistantToken'
-              - $ref: '#/components/schemas/NewOwnerToken'
-              - $ref: '#/components/schemas/NewPublicToken'
-              - $ref: '#/components/schemas/NewScopedToken'
-              - $ref: '#/components/schemas/NewCollectorToken'
-              discriminator:
-                propertyName: role
-                mapping:
-                  assistant: '#/components/schemas/NewAssistantToken'
-                  owner: '#/components/schemas/NewOwnerToken'
-                  public: '#/components/schemas/NewPublicToken'
-                  scoped: '#/components/schemas/NewScopedToken'
-                  collector: '#/components/schemas/NewCollectorToken'
+              $ref: '#/components/schemas/Batch'
       responses:
-        '201':
-          description: Created
+        '200':
+          description: OK
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/IssuedToken'
+                $ref: '#/components/schemas/Tally'
         '400':
           $ref: '#/components/responses/400'
         '401':
@@ -1864,8 +1937,30 @@ paths:
           $ref: '#/components/responses/413'
         '415':
           $ref: '#/components/responses/415'
+        '503':
+          $ref: '#/components/responses/503'
         '507':
           $ref: '#/components/responses/507'
+  /v1/export:
+    get:
+      operationId: export_everything
+      tags:
+      - Transfer
+      summary: Export everything
+      description: Everything but tokens, as it is at one moment. A line is an item of an import, between a header and an
+        end.
+      responses:
+        '200':
+          description: OK
+          content:
+            application/x-ndjson: {}
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '503':
+          $ref: '#/components/responses/503'
+  /v1/tokens:
     get:
       operationId: list_tokens
       tags:
@@ -1910,6 +2005,54 @@ paths:
           $ref: '#/components/responses/401'
         '403':
           $ref: '#/components/responses/403'
+        '503':
+          $ref: '#/components/responses/503'
+    post:
+      operationId: create_token
+      tags:
+      - Tokens
+      summary: Create token
+      description: Make a token. The reply is the only place where it is ever shown.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              anyOf:
+              - $ref: '#/components/schemas/NewAssistantToken'
+              - $ref: '#/components/schemas/NewOwnerToken'
+              - $ref: '#/components/schemas/NewPublicToken'
+              - $ref: '#/components/schemas/NewScopedToken'
+              - $ref: '#/components/schemas/NewCollectorToken'
+              discriminator:
+                propertyName: role
+                mapping:
+                  assistant: '#/components/schemas/NewAssistantToken'
+                  owner: '#/components/schemas/NewOwnerToken'
+                  public: '#/components/schemas/NewPublicToken'
+                  scoped: '#/components/schemas/NewScopedToken'
+                  collector: '#/components/schemas/NewCollectorToken'
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/IssuedToken'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '413':
+          $ref: '#/components/responses/413'
+        '415':
+          $ref: '#/components/responses/415'
+        '503':
+          $ref: '#/components/responses/503'
+        '507':
+          $ref: '#/components/responses/507'
   /v1/tokens/{token_id}:
     delete:
       operationId: revoke_token
@@ -1939,6 +2082,8 @@ paths:
           $ref: '#/components/responses/403'
         '404':
           $ref: '#/components/responses/404'
+        '503':
+          $ref: '#/components/responses/503'
         '507':
           $ref: '#/components/responses/507'
     get:
@@ -1973,6 +2118,8 @@ paths:
           $ref: '#/components/responses/403'
         '404':
           $ref: '#/components/responses/404'
+        '503':
+          $ref: '#/components/responses/503'
 components:
   securitySchemes:
     token:
@@ -2021,6 +2168,12 @@ components:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
+    '503':
+      description: The PostgreSQL server cannot be reached.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
     '507':
       description: The database could not be written, and nothing was stored.
       content:
@@ -2059,7 +2212,7 @@ components:
           - machines/atelier
           type: string
           maxLength: 401
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*/[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]{0,199}/[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]{0,199}$(?!\n)
         key:
           examples:
           - cpu.model
@@ -2110,8 +2263,14 @@ components:
           examples:
           - 0.1.0
           type: string
+        database_id:
+          description: The same for a database and its backups.
+          type: string
         pending:
-          description: Jobs that are due or running, and entries that await a vector.
+          description: Jobs that are due or running, and what awaits indexing or a vector.
+          type: integer
+        unindexed:
+          description: Imported memories and documents that recall cannot find yet.
           type: integer
         embedder:
           enum:
@@ -2139,7 +2298,9 @@ components:
             $ref: '#/components/schemas/MachineStatus'
       required:
       - version
+      - database_id
       - pending
+      - unindexed
       - embedder
       - llm
       - notices
@@ -2248,7 +2409,7 @@ components:
           - machines/vault.disk-c05d31
           type: string
           maxLength: 401
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*/[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]{0,199}/[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]{0,199}$(?!\n)
         kind:
           enum:
           - degraded
@@ -2336,6 +2497,12 @@ components:
         is_whole:
           description: If not, there is more to read at its `id`.
           type: boolean
+        model:
+          description: Of an imported chat, the AI that wrote this. Such words may be wrong.
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
       required:
       - id
       - kind
@@ -2698,6 +2865,21 @@ components:
           anyOf:
           - type: string
           - type: 'null'
+        category:
+          description: What an imported turn was sorted as.
+          anyOf:
+          - enum:
+            - decision
+            - life_experience
+            - profile
+            - project
+            - work_history
+          - type: 'null'
+        chat_id:
+          description: The document of the chat that it was imported from.
+          anyOf:
+          - type: string
+          - type: 'null'
         corrected:
           description: The fields that the owner set, which no analysis changes.
           type: array
@@ -2721,6 +2903,8 @@ components:
       - conversation_id
       - speaker
       - external_id
+      - category
+      - chat_id
       - corrected
     Event:
       title: Event
@@ -2959,6 +3143,21 @@ components:
           anyOf:
           - type: string
           - type: 'null'
+        category:
+          description: What an imported turn was sorted as.
+          anyOf:
+          - enum:
+            - decision
+            - life_experience
+            - profile
+            - project
+            - work_history
+          - type: 'null'
+        chat_id:
+          description: The document of the chat that it was imported from.
+          anyOf:
+          - type: string
+          - type: 'null'
         corrected:
           description: The fields that the owner set, which no analysis changes.
           type: array
@@ -2976,6 +3175,8 @@ components:
       - conversation_id
       - speaker
       - external_id
+      - category
+      - chat_id
       - corrected
     Memories:
       title: Memories
@@ -3113,7 +3314,7 @@ components:
           - profile/me
           type: string
           maxLength: 401
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*/[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]{0,199}/[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]{0,199}$(?!\n)
         fact:
           examples:
           - lives_in
@@ -3150,7 +3351,7 @@ components:
           - description: '`namespace/key`'
             type: string
             maxLength: 401
-            pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*/[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+            pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]{0,199}/[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]{0,199}$(?!\n)
           - type: 'null'
           default: null
         fact:
@@ -3207,6 +3408,12 @@ components:
           enum:
           - private
           - public
+        is_chat:
+          description: An imported chat. Only the owner and assistants can read it.
+          type: boolean
+        is_secret:
+          description: It was imported, and seems to hold a secret. Only the owner reads it.
+          type: boolean
         external_id:
           anyOf:
           - type: string
@@ -3222,7 +3429,7 @@ components:
         updated_at:
           examples:
           - '2026-06-10T09:00:00Z'
-          description: When its title or text last changed.
+          description: When its title or text last changed, or a chat went on.
           type: string
           format: date-time
       required:
@@ -3230,6 +3437,8 @@ components:
       - namespace
       - title
       - visibility
+      - is_chat
+      - is_secret
       - external_id
       - hash
       - created_at
@@ -3308,6 +3517,12 @@ components:
           enum:
           - private
           - public
+        is_chat:
+          description: An imported chat. Only the owner and assistants can read it.
+          type: boolean
+        is_secret:
+          description: It was imported, and seems to hold a secret. Only the owner reads it.
+          type: boolean
         external_id:
           anyOf:
           - type: string
@@ -3323,7 +3538,7 @@ components:
         updated_at:
           examples:
           - '2026-06-10T09:00:00Z'
-          description: When its title or text last changed.
+          description: When its title or text last changed, or a chat went on.
           type: string
           format: date-time
         text:
@@ -3333,6 +3548,8 @@ components:
       - namespace
       - title
       - visibility
+      - is_chat
+      - is_secret
       - external_id
       - hash
       - created_at
@@ -3443,6 +3660,61 @@ components:
       - aliases
       - visibility
       - retired_at
+    NewEntity:
+      title: NewEntity
+      description: On an existing entity, a field that is left out keeps its value.
+      type: object
+      properties:
+        entity_type:
+          examples:
+          - project
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+        name:
+          description: The key, unless given.
+          examples:
+          - Kaiten
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+          - type: 'null'
+          default: null
+        aliases:
+          description: Other names for it.
+          examples:
+          - - 回転プロジェクト
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 200
+              minLength: 1
+              pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+            maxItems: 50
+          - type: 'null'
+          default: null
+        visibility:
+          description: '`private`, unless given.'
+          examples:
+          - private
+          anyOf:
+          - enum:
+            - private
+            - public
+          - type: 'null'
+          default: null
+      required:
+      - entity_type
+      additionalProperties: false
+      examples:
+      - entity_type: project
+        name: Kaiten
+        aliases:
+        - 回転プロジェクト
+        visibility: private
     EntityWithFacts:
       title: EntityWithFacts
       description: An entity and its facts at one moment.
@@ -3561,61 +3833,6 @@ components:
       - valid_to
       - confirmed_at
       - recorded_at
-    NewEntity:
-      title: NewEntity
-      description: On an existing entity, a field that is left out keeps its value.
-      type: object
-      properties:
-        entity_type:
-          examples:
-          - project
-          type: string
-          maxLength: 200
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-        name:
-          description: The key, unless given.
-          examples:
-          - Kaiten
-          anyOf:
-          - type: string
-            maxLength: 200
-            minLength: 1
-            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
-          - type: 'null'
-          default: null
-        aliases:
-          description: Other names for it.
-          examples:
-          - - 回転プロジェクト
-          anyOf:
-          - type: array
-            items:
-              type: string
-              maxLength: 200
-              minLength: 1
-              pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
-            maxItems: 50
-          - type: 'null'
-          default: null
-        visibility:
-          description: '`private`, unless given.'
-          examples:
-          - private
-          anyOf:
-          - enum:
-            - private
-            - public
-          - type: 'null'
-          default: null
-      required:
-      - entity_type
-      additionalProperties: false
-      examples:
-      - entity_type: project
-        name: Kaiten
-        aliases:
-        - 回転プロジェクト
-        visibility: private
     FactPage:
       title: FactPage
       description: One page of a list.
@@ -3728,7 +3945,7 @@ components:
           - projects/kaiten
           type: string
           maxLength: 401
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*/[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]{0,199}/[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]{0,199}$(?!\n)
         predicate:
           examples:
           - runs_on
@@ -3741,7 +3958,7 @@ components:
           - machines/vault
           type: string
           maxLength: 401
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*/[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]{0,199}/[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]{0,199}$(?!\n)
         labels:
           type: array
           items:
@@ -3797,7 +4014,7 @@ components:
           - projects/kaiten
           type: string
           maxLength: 401
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*/[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]{0,199}/[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]{0,199}$(?!\n)
         predicate:
           examples:
           - runs_on
@@ -3810,7 +4027,7 @@ components:
           - machines/vault
           type: string
           maxLength: 401
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*/[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]{0,199}/[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]{0,199}$(?!\n)
         labels:
           description: Other words for the predicate.
           examples:
@@ -3904,7 +4121,7 @@ components:
           - machines/atelier
           type: string
           maxLength: 401
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*/[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]{0,199}/[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]{0,199}$(?!\n)
         entity_type:
           examples:
           - machine
@@ -4179,6 +4396,1035 @@ components:
       - value
       - low
       - high
+    Tally:
+      title: Tally
+      description: What became of the items.
+      type: object
+      properties:
+        counts:
+          description: By kind.
+          examples:
+          - chats:
+              stored: 2
+          type: object
+          additionalProperties:
+            type: object
+            propertyNames:
+              enum:
+              - already_there
+              - forgotten
+              - stored
+              - updated
+            additionalProperties:
+              type: integer
+          default: {}
+        secrets:
+          description: The stored chats and notes that only the owner can read.
+          type: integer
+          default: 0
+        skipped:
+          type: array
+          items:
+            $ref: '#/components/schemas/Skipped'
+          default: []
+      required: []
+    Skipped:
+      title: Skipped
+      description: An item that could not be stored.
+      type: object
+      properties:
+        index:
+          type: integer
+        reason:
+          type: string
+      required:
+      - index
+      - reason
+    Batch:
+      title: Batch
+      description: Part of an import. Sending it again adds nothing.
+      type: object
+      properties:
+        items:
+          examples:
+          - - type: fact_row
+              entity: profile/me
+              key: city
+              value: Osaka
+          type: array
+          items:
+            anyOf:
+            - $ref: '#/components/schemas/NewChat'
+            - $ref: '#/components/schemas/NewNote'
+            - $ref: '#/components/schemas/FactRow'
+            - $ref: '#/components/schemas/StoredNamespace'
+            - $ref: '#/components/schemas/StoredEntity'
+            - $ref: '#/components/schemas/StoredFact'
+            - $ref: '#/components/schemas/StoredRelation'
+            - $ref: '#/components/schemas/StoredMachine'
+            - $ref: '#/components/schemas/StoredReadings'
+            - $ref: '#/components/schemas/StoredDocument'
+            - $ref: '#/components/schemas/StoredMemory'
+            - $ref: '#/components/schemas/StoredProposal'
+            - $ref: '#/components/schemas/Forgotten'
+            discriminator:
+              propertyName: type
+              mapping:
+                chat: '#/components/schemas/NewChat'
+                note: '#/components/schemas/NewNote'
+                fact_row: '#/components/schemas/FactRow'
+                namespace: '#/components/schemas/StoredNamespace'
+                entity: '#/components/schemas/StoredEntity'
+                fact: '#/components/schemas/StoredFact'
+                relation: '#/components/schemas/StoredRelation'
+                machine: '#/components/schemas/StoredMachine'
+                readings: '#/components/schemas/StoredReadings'
+                document: '#/components/schemas/StoredDocument'
+                memory: '#/components/schemas/StoredMemory'
+                proposal: '#/components/schemas/StoredProposal'
+                forgotten: '#/components/schemas/Forgotten'
+          maxItems: 1000
+        dry_run:
+          description: Count, and store nothing.
+          type: boolean
+          default: false
+        revive:
+          description: Also store what was deleted here before.
+          type: boolean
+          default: false
+      required:
+      - items
+      additionalProperties: false
+      examples:
+      - items:
+        - type: fact_row
+          entity: profile/me
+          key: city
+          value: Osaka
+    NewChat:
+      title: NewChat
+      description: The visible branch of a chat. It becomes a document, and the owner's lasting turns become memories.
+      type: object
+      properties:
+        type:
+          enum:
+          - chat
+        external_id:
+          description: The same in every export, such as `chatgpt:` and its id there.
+          type: string
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+        title:
+          type: string
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+        created_at:
+          examples:
+          - '2026-06-10T09:00:00Z'
+          type: string
+          format: date-time
+        updated_at:
+          examples:
+          - '2026-06-10T09:00:00Z'
+          type: string
+          format: date-time
+        turns:
+          type: array
+          items:
+            $ref: '#/components/schemas/Turn'
+          minItems: 1
+        namespace:
+          examples:
+          - kaiten
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          default: default
+      required:
+      - type
+      - external_id
+      - title
+      - created_at
+      - updated_at
+      - turns
+      additionalProperties: false
+    Turn:
+      title: Turn
+      description: One message of a chat.
+      type: object
+      properties:
+        id:
+          description: The same in every export.
+          type: string
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+        model:
+          description: The AI that wrote it, or null for the owner.
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+          - type: 'null'
+        at:
+          examples:
+          - '2026-06-10T09:00:00Z'
+          type: string
+          format: date-time
+        text:
+          type: string
+          maxLength: 2000000
+          minLength: 1
+          pattern: ^[^\x00]*$
+      required:
+      - id
+      - model
+      - at
+      - text
+      additionalProperties: false
+    NewNote:
+      title: NewNote
+      description: A text file. It becomes a private document.
+      type: object
+      properties:
+        type:
+          enum:
+          - note
+        external_id:
+          type: string
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+        title:
+          type: string
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+        text:
+          type: string
+          maxLength: 2000000
+          minLength: 1
+          pattern: ^[^\x00]*$
+        namespace:
+          examples:
+          - kaiten
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          default: default
+      required:
+      - type
+      - external_id
+      - title
+      - text
+      additionalProperties: false
+    FactRow:
+      title: FactRow
+      description: A fact from a table. Its entity and namespace are made if they are missing.
+      type: object
+      properties:
+        type:
+          enum:
+          - fact_row
+        entity:
+          description: '`namespace/key`'
+          type: string
+          maxLength: 401
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]{0,199}/[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]{0,199}$(?!\n)
+        key:
+          examples:
+          - kaiten
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+        value: {}
+        unit:
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+          - type: 'null'
+          default: null
+        labels:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 200
+              minLength: 1
+              pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+            maxItems: 50
+          - type: 'null'
+          default: null
+        visibility:
+          anyOf:
+          - enum:
+            - private
+            - public
+          - type: 'null'
+          default: null
+        valid_from:
+          anyOf:
+          - examples:
+            - '2026-06-10T09:00:00Z'
+            type: string
+            format: date-time
+          - type: 'null'
+          default: null
+        entity_type:
+          examples:
+          - kaiten
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          default: thing
+      required:
+      - type
+      - entity
+      - key
+      - value
+      additionalProperties: false
+    StoredNamespace:
+      title: StoredNamespace
+      description: A namespace, as exported.
+      type: object
+      properties:
+        type:
+          enum:
+          - namespace
+        name:
+          examples:
+          - kaiten
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+      required:
+      - type
+      - name
+      additionalProperties: false
+      examples:
+      - type: namespace
+        name: kaiten
+    StoredEntity:
+      title: StoredEntity
+      description: An entity, as exported. `machine` is the one that a component belongs to.
+      type: object
+      properties:
+        type:
+          enum:
+          - entity
+        namespace:
+          examples:
+          - kaiten
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+        key:
+          examples:
+          - kaiten
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+        entity_type:
+          examples:
+          - kaiten
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+        name:
+          type: string
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+        aliases:
+          type: array
+          items:
+            type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+          maxItems: 50
+        visibility:
+          enum:
+          - private
+          - public
+        written_at:
+          examples:
+          - '2026-06-10T09:00:00Z'
+          type: string
+          format: date-time
+        found_by:
+          anyOf:
+          - examples:
+            - kaiten
+            type: string
+            maxLength: 200
+            pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          - type: 'null'
+        retired_at:
+          anyOf:
+          - examples:
+            - '2026-06-10T09:00:00Z'
+            type: string
+            format: date-time
+          - type: 'null'
+        machine:
+          anyOf:
+          - examples:
+            - kaiten
+            type: string
+            maxLength: 200
+            pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          - type: 'null'
+      required:
+      - type
+      - namespace
+      - key
+      - entity_type
+      - name
+      - aliases
+      - visibility
+      - written_at
+      - found_by
+      - retired_at
+      - machine
+      additionalProperties: false
+    StoredFact:
+      title: StoredFact
+      description: One value in a fact's history, as exported.
+      type: object
+      properties:
+        type:
+          enum:
+          - fact
+        labels:
+          type: array
+          items:
+            type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+          maxItems: 50
+        source:
+          type: string
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+        recorded_at:
+          examples:
+          - '2026-06-10T09:00:00Z'
+          type: string
+          format: date-time
+        valid_to:
+          anyOf:
+          - examples:
+            - '2026-06-10T09:00:00Z'
+            type: string
+            format: date-time
+          - type: 'null'
+        asserted:
+          description: The first is `valid_from`.
+          type: array
+          items:
+            examples:
+            - '2026-06-10T09:00:00Z'
+            type: string
+            format: date-time
+          maxItems: 100
+          minItems: 1
+        entity:
+          description: '`namespace/key`'
+          type: string
+          maxLength: 401
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]{0,199}/[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]{0,199}$(?!\n)
+        key:
+          examples:
+          - kaiten
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+        value: {}
+        unit:
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+          - type: 'null'
+        visibility:
+          enum:
+          - private
+          - public
+      required:
+      - type
+      - labels
+      - source
+      - recorded_at
+      - valid_to
+      - asserted
+      - entity
+      - key
+      - value
+      - unit
+      - visibility
+      additionalProperties: false
+    StoredRelation:
+      title: StoredRelation
+      description: One span of a relation's history, as exported.
+      type: object
+      properties:
+        type:
+          enum:
+          - relation
+        labels:
+          type: array
+          items:
+            type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+          maxItems: 50
+        source:
+          type: string
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+        recorded_at:
+          examples:
+          - '2026-06-10T09:00:00Z'
+          type: string
+          format: date-time
+        valid_to:
+          anyOf:
+          - examples:
+            - '2026-06-10T09:00:00Z'
+            type: string
+            format: date-time
+          - type: 'null'
+        asserted:
+          description: The first is `valid_from`.
+          type: array
+          items:
+            examples:
+            - '2026-06-10T09:00:00Z'
+            type: string
+            format: date-time
+          maxItems: 100
+          minItems: 1
+        subject:
+          description: '`namespace/key`'
+          type: string
+          maxLength: 401
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]{0,199}/[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]{0,199}$(?!\n)
+        predicate:
+          examples:
+          - kaiten
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+        object:
+          description: '`namespace/key`'
+          type: string
+          maxLength: 401
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]{0,199}/[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]{0,199}$(?!\n)
+      required:
+      - type
+      - labels
+      - source
+      - recorded_at
+      - valid_to
+      - asserted
+      - subject
+      - predicate
+      - object
+      additionalProperties: false
+    StoredMachine:
+      title: StoredMachine
+      description: A machine's newest snapshot, as exported.
+      type: object
+      properties:
+        type:
+          enum:
+          - machine
+        entity:
+          description: '`namespace/key`'
+          type: string
+          maxLength: 401
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]{0,199}/[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]{0,199}$(?!\n)
+        first_collected_at:
+          examples:
+          - '2026-06-10T09:00:00Z'
+          type: string
+          format: date-time
+        collected_at:
+          examples:
+          - '2026-06-10T09:00:00Z'
+          type: string
+          format: date-time
+        snapshot:
+          $ref: '#/components/schemas/Snapshot'
+        receipt:
+          $ref: '#/components/schemas/Receipt'
+      required:
+      - type
+      - entity
+      - first_collected_at
+      - collected_at
+      - snapshot
+      - receipt
+      additionalProperties: false
+    StoredReadings:
+      title: StoredReadings
+      description: One day (UTC) of one time series, as exported.
+      type: object
+      properties:
+        type:
+          enum:
+          - readings
+        entity:
+          description: '`namespace/key`'
+          type: string
+          maxLength: 401
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]{0,199}/[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]{0,199}$(?!\n)
+        key:
+          examples:
+          - kaiten
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+        is_summary:
+          type: boolean
+        extremes:
+          type: array
+          minItems: 2
+          maxItems: 2
+          prefixItems:
+          - anyOf:
+            - type: integer
+              minimum: -1000000000000000000
+              maximum: 1000000000000000000
+            - type: number
+              minimum: -1.0e+18
+              maximum: 1.0e+18
+          - anyOf:
+            - type: integer
+              minimum: -1000000000000000000
+              maximum: 1000000000000000000
+            - type: number
+              minimum: -1.0e+18
+              maximum: 1.0e+18
+          items: false
+        points:
+          type: array
+          items:
+            type: array
+            minItems: 2
+            maxItems: 2
+            prefixItems:
+            - examples:
+              - '2026-06-10T09:00:00Z'
+              type: string
+              format: date-time
+            - anyOf:
+              - type: integer
+                minimum: -1000000000000000000
+                maximum: 1000000000000000000
+              - type: number
+                minimum: -1.0e+18
+                maximum: 1.0e+18
+            items: false
+          maxItems: 1440
+          minItems: 1
+      required:
+      - type
+      - entity
+      - key
+      - is_summary
+      - extremes
+      - points
+      additionalProperties: false
+    StoredDocument:
+      title: StoredDocument
+      description: A document, as exported.
+      type: object
+      properties:
+        type:
+          enum:
+          - document
+        id:
+          type: string
+          pattern: ^doc_[0-9a-f]{22}$(?!\n)
+        namespace:
+          examples:
+          - kaiten
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+        title:
+          type: string
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+        visibility:
+          enum:
+          - private
+          - public
+        is_secret:
+          type: boolean
+        external_id:
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+          - type: 'null'
+        created_at:
+          examples:
+          - '2026-06-10T09:00:00Z'
+          type: string
+          format: date-time
+        updated_at:
+          examples:
+          - '2026-06-10T09:00:00Z'
+          type: string
+          format: date-time
+        awaits_llm:
+          description: Whether an LLM has yet to sort a chat's turns.
+          type: boolean
+        content:
+          description: Its text, or a chat's turns.
+          anyOf:
+          - type: string
+            maxLength: 2000000
+            minLength: 1
+            pattern: ^[^\x00]*$
+          - type: array
+            items:
+              $ref: '#/components/schemas/Turn'
+            minItems: 1
+      required:
+      - type
+      - id
+      - namespace
+      - title
+      - visibility
+      - is_secret
+      - external_id
+      - created_at
+      - updated_at
+      - awaits_llm
+      - content
+      additionalProperties: false
+    StoredMemory:
+      title: StoredMemory
+      description: A memory, as exported.
+      type: object
+      properties:
+        type:
+          enum:
+          - memory
+        id:
+          type: string
+          pattern: ^mem_[0-9a-f]{22}$(?!\n)
+        namespace:
+          examples:
+          - kaiten
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+        status:
+          enum:
+          - analysis_failed
+          - analyzed
+          - raw_only
+        sensitivity:
+          enum:
+          - normal
+          - secret
+          - sensitive
+        created_at:
+          examples:
+          - '2026-06-10T09:00:00Z'
+          type: string
+          format: date-time
+        occurred_at:
+          anyOf:
+          - examples:
+            - '2026-06-10T09:00:00Z'
+            type: string
+            format: date-time
+          - type: 'null'
+        thread_id:
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+          - type: 'null'
+        conversation_id:
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+          - type: 'null'
+        speaker:
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+          - type: 'null'
+        external_id:
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+          - type: 'null'
+        category:
+          anyOf:
+          - enum:
+            - decision
+            - life_experience
+            - profile
+            - project
+            - work_history
+          - type: 'null'
+        chat_id:
+          anyOf:
+          - type: string
+            pattern: ^doc_[0-9a-f]{22}$(?!\n)
+          - type: 'null'
+        analysis:
+          $ref: '#/components/schemas/Analysis'
+        corrections:
+          $ref: '#/components/schemas/Correction'
+        text:
+          type: string
+          maxLength: 200000
+          minLength: 1
+          pattern: ^[^\x00]*$
+      required:
+      - type
+      - id
+      - namespace
+      - status
+      - sensitivity
+      - created_at
+      - occurred_at
+      - thread_id
+      - conversation_id
+      - speaker
+      - external_id
+      - category
+      - chat_id
+      - analysis
+      - corrections
+      - text
+      additionalProperties: false
+    Analysis:
+      title: Analysis
+      description: The metadata that an analyser made.
+      type: object
+      properties:
+        title:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        summary:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        tags:
+          type: array
+          items:
+            type: string
+          default: []
+        language:
+          examples:
+          - ja
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        timeline:
+          type: array
+          items:
+            $ref: '#/components/schemas/Event'
+          default: []
+        people:
+          type: array
+          items:
+            type: string
+          default: []
+        places:
+          type: array
+          items:
+            type: string
+          default: []
+        claims:
+          type: array
+          items:
+            $ref: '#/components/schemas/Statement'
+          default: []
+        relations:
+          type: array
+          items:
+            $ref: '#/components/schemas/Statement'
+          default: []
+        analyzer:
+          description: What made the metadata.
+          examples:
+          - builtin
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        failure:
+          description: Why the analysis failed.
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+      required: []
+    StoredProposal:
+      title: StoredProposal
+      description: A proposal, as exported.
+      type: object
+      properties:
+        type:
+          enum:
+          - proposal
+        id:
+          examples:
+          - kaiten
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+        memory_id:
+          type: string
+          pattern: ^mem_[0-9a-f]{22}$(?!\n)
+        entity:
+          description: '`namespace/key`'
+          type: string
+          maxLength: 401
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]{0,199}/[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]{0,199}$(?!\n)
+        fact:
+          examples:
+          - kaiten
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+        value: {}
+        valid_from:
+          examples:
+          - '2026-06-10T09:00:00Z'
+          type: string
+          format: date-time
+        status:
+          enum:
+          - accepted
+          - pending
+          - rejected
+      required:
+      - type
+      - id
+      - memory_id
+      - entity
+      - fact
+      - value
+      - valid_from
+      - status
+      additionalProperties: false
+    Forgotten:
+      title: Forgotten
+      description: A hash of the id of something that was deleted, which no import brings back.
+      type: object
+      properties:
+        type:
+          enum:
+          - forgotten
+        mark:
+          examples:
+          - kaiten
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+      required:
+      - type
+      - mark
+      additionalProperties: false
+      examples:
+      - type: forgotten
+        mark: kaiten
+    TokenPage:
+      title: TokenPage
+      description: One page of a list.
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Token'
+        next:
+          description: The `cursor` of the next page, or null on the last.
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - items
+      - next
+    Token:
+      title: Token
+      description: What is known of a token. The token itself is not stored.
+      type: object
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+        role:
+          enum:
+          - assistant
+          - collector
+          - owner
+          - public
+          - scoped
+        namespaces:
+          type: array
+          items:
+            type: string
+        machine:
+          anyOf:
+          - type: string
+          - type: 'null'
+        created_at:
+          examples:
+          - '2026-06-10T09:00:00Z'
+          type: string
+          format: date-time
+        revoked_at:
+          anyOf:
+          - examples:
+            - '2026-06-10T09:00:00Z'
+            type: string
+            format: date-time
+          - type: 'null'
+      required:
+      - id
+      - name
+      - role
+      - namespaces
+      - machine
+      - created_at
+      - revoked_at
     IssuedToken:
       title: IssuedToken
       description: A new token.
@@ -4358,67 +5604,6 @@ components:
       - role: collector
         name: open-webui
         machine: atelier
-    TokenPage:
-      title: TokenPage
-      description: One page of a list.
-      type: object
-      properties:
-        items:
-          type: array
-          items:
-            $ref: '#/components/schemas/Token'
-        next:
-          description: The `cursor` of the next page, or null on the last.
-          anyOf:
-          - type: string
-          - type: 'null'
-      required:
-      - items
-      - next
-    Token:
-      title: Token
-      description: What is known of a token. The token itself is not stored.
-      type: object
-      properties:
-        id:
-          type: string
-        name:
-          type: string
-        role:
-          enum:
-          - assistant
-          - collector
-          - owner
-          - public
-          - scoped
-        namespaces:
-          type: array
-          items:
-            type: string
-        machine:
-          anyOf:
-          - type: string
-          - type: 'null'
-        created_at:
-          examples:
-          - '2026-06-10T09:00:00Z'
-          type: string
-          format: date-time
-        revoked_at:
-          anyOf:
-          - examples:
-            - '2026-06-10T09:00:00Z'
-            type: string
-            format: date-time
-          - type: 'null'
-      required:
-      - id
-      - name
-      - role
-      - namespaces
-      - machine
-      - created_at
-      - revoked_at
     Problem:
       title: Problem
       description: Why a request failed.

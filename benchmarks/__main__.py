@@ -5,10 +5,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import answers, collector, recall, service
+from benchmarks import answers, collector, recall, service, transfer
 from tests.service import ROOT
 
-BENCHMARKS = {run.__name__: run for module in (service, answers, recall, collector) for run in module.BENCHMARKS}
+BENCHMARKS = {
+    run.__name__: run for module in (service, answers, recall, collector, transfer) for run in module.BENCHMARKS
+}
 
 if unknown := set(sys.argv[1:]) - BENCHMARKS.keys():
     sys.exit(f"There is no benchmark {unknown.pop()}. Choose from: {' '.join(BENCHMARKS)}")

@@ -17,18 +17,40 @@ def _open_private(path: str, flags: int) -> int:
     return os.open(path, flags, 0o600)
 
 
-def write_private(path: Path, content: bytes) -> None:
-    draft = private_folder(path.parent) / f".{path.name}.{os.getpid()}"
-    with open(draft, "wb", opener=_open_private) as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
-    folder = os.open(path.parent, os.O_RDONLY)
+def _sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
     try:
-        os.fsync(folder)
+        os.fsync(descriptor)
     finally:
-        os.close(folder)
+        os.close(descriptor)
+
+
+def move_into_place(draft: Path, path: Path) -> None:
+    _sync(draft)
+    draft.replace(path)
+    _sync(path.parent)
+
+
+@contextmanager
+def drafted(path: Path) -> Iterator[Path]:
+    """An empty private file, which takes the path's place if all goes well."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        open(draft, "wb", opener=_open_private).close()
+    except OSError as error:
+        error.filename = path
+        raise
+    try:
+        yield draft
+        move_into_place(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_private(path: Path, content: bytes) -> None:
+    private_folder(path.parent)
+    with drafted(path) as draft:
+        draft.write_bytes(content)
 
 
 @contextmanager

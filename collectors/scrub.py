@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from collectors.files import locked, write_private
 from collectors.snapshot import MAX_TEXT, Component, Outcome, Snapshot, Value
 
+MACHINE_SECRET_FILE = "machine.secret"
 HIDDEN = "[hidden]"
 SHORTEST_KNOWN_VALUE = 5  # shorter "serials" are placeholders such as 0000, and occur in honest text
 
@@ -48,7 +49,7 @@ _VERSION_KEY = re.compile(r"(?:release|version|firmware)$")
 
 def machine_secret(folder: Path) -> bytes:
     """The key of the hashes that stand in for identifiers. It is made on first use and stays in the folder."""
-    path = folder / "machine.secret"
+    path = folder / MACHINE_SECRET_FILE
     if not path.exists():
         with locked(folder / "machine.secret.lock"):
             if not path.exists():

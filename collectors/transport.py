@@ -1,7 +1,8 @@
 """One JSON call to a registry. It is built on `http.client`, because commands must start fast."""
 
 import http.client
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from typing import Any
 from urllib.parse import quote, urlencode, urlsplit
 
@@ -20,6 +21,7 @@ def path_of(*segments: str) -> str:
 class Transport:
     def __init__(self, url: str, token: str | None) -> None:
         self.url = url
+        self.timeout: float = TIMEOUT_SECONDS
         try:
             self._address = urlsplit(url)
             self._port = self._address.port
@@ -33,24 +35,37 @@ class Transport:
 
     def call(self, method: str, path: str, body: object = None, **query: object) -> Any:
         """Return the decoded reply, or raise Refused or Unreachable. Query values of None are left out."""
-        given = {name: value for name, value in query.items() if value is not None}
-        target = self._address.path + path + (f"?{urlencode(given)}" if given else "")
-        status, content = self._exchange(method, target, None if body is None else msgspec.json.encode(body))
+        with self._exchange(method, path, body, query) as response:
+            return self._decoded(response)
+
+    def download(self, path: str) -> Iterator[bytes]:
+        with self._exchange("GET", path, None, {}) as response:
+            if response.status >= 300:
+                self._decoded(response)
+            yield from iter(lambda: response.read(2**20), b"")
+
+    def _decoded(self, response: http.client.HTTPResponse) -> Any:
         try:
-            reply = msgspec.json.decode(content or b"null")
-            if status >= 300:
-                raise Refused(status, reply["detail"])
+            reply = msgspec.json.decode(response.read() or b"null")
+            if response.status >= 300:
+                raise Refused(response.status, reply["detail"])
         except (msgspec.DecodeError, LookupError, TypeError):
-            raise Unreachable(f"{self.url} answered with status {status}, but not as a registry does.") from None
+            raise Unreachable(
+                f"{self.url} answered with status {response.status}, but not as a registry does."
+            ) from None
         return reply
 
-    def _exchange(self, method: str, target: str, body: bytes | None) -> tuple[int, bytes]:
+    @contextmanager
+    def _exchange(
+        self, method: str, path: str, body: object, query: dict[str, object]
+    ) -> Iterator[http.client.HTTPResponse]:
+        given = {name: value for name, value in query.items() if value is not None}
+        target = self._address.path + path + (f"?{urlencode(given)}" if given else "")
         kind = http.client.HTTPSConnection if self._address.scheme == "https" else http.client.HTTPConnection
         try:
-            with closing(kind(self._address.hostname or "", self._port, timeout=TIMEOUT_SECONDS)) as connection:
-                connection.request(method, target, body, self._headers)
-                response = connection.getresponse()
-                return response.status, response.read()
+            with closing(kind(self._address.hostname or "", self._port, timeout=self.timeout)) as connection:
+                connection.request(method, target, None if body is None else msgspec.json.encode(body), self._headers)
+                yield connection.getresponse()
         except (OSError, http.client.HTTPException) as error:
             reason = getattr(error, "strerror", None) or str(error).strip()
             advice = ' Start it with "lkr serve".' if self._address.hostname in LOOPBACK_NAMES else ""

@@ -13,6 +13,8 @@ ApiKey = Annotated[str, Meta(pattern="^[!-~]+$")]
 
 class Config(Settings, frozen=True, kw_only=True, forbid_unknown_fields=True):
     allowed_hosts: list[str] | str = ""
+    database_url: Annotated[str, Meta(pattern="^postgres(ql)?://")] | None = None
+    backups: Annotated[int, Meta(ge=0, le=1000)] = 3
     collect: bool = True
     collect_minutes: Annotated[float, Meta(gt=0, le=525_600)] = 15
     embedder: Literal["builtin", "none", "ollama", "openai"] = "builtin"

@@ -5,12 +5,16 @@ import sys
 from collections.abc import Callable, Mapping
 
 
+def python_module(module: str) -> list[str]:
+    return [sys.executable, "-P", "-m", module]
+
+
 async def run_module(
     module: str, *, env: Mapping[str, str] | None = None, on_line: Callable[[str], None] | None = None
 ) -> str | None:
     """None if it succeeds, and else the last line of its errors. It is killed if this is cancelled."""
     process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-m", module),
+        *python_module(module),
         stdin=asyncio.subprocess.DEVNULL,
         stdout=asyncio.subprocess.PIPE if on_line else asyncio.subprocess.DEVNULL,
         stderr=asyncio.subprocess.PIPE,

@@ -5,12 +5,15 @@ import os
 import shutil
 import signal
 import socket
+import sqlite3
 import subprocess
 import sys
 import time
+from contextlib import closing
 from pathlib import Path
 
 import httpx
+import psycopg
 import pytest
 
 ROOT = Path(__file__).parent.parent
@@ -154,6 +157,15 @@ class Service:
         done = self.cli(*arguments, **options)
         assert done.returncode == 0, done.stderr
         return done.stdout
+
+    def sql(self, *statements):
+        """Straight to its database. Gives the rows of the last statement."""
+        url = self.env.get("LKR_DATABASE_URL")
+        with closing(psycopg.connect(url) if url else sqlite3.connect(self.home / "registry.db")) as database:
+            cursors = [database.execute(statement) for statement in statements]
+            rows = cursors[-1].fetchall() if cursors[-1].description else None
+            database.commit()
+            return rows
 
     def stored_bytes(self):
         """Everything in the data folder and the log."""

@@ -18,6 +18,7 @@ from registry.model.memory import RawMemory
 from registry.recall.calibration import PROBES, Calibration
 from registry.recall.entries import of_memory
 from registry.recall.index import Index
+from registry.recall.keywords import Matches
 from registry.recall.query import Query
 from registry.recall.signals import Candidates, Search
 from registry.recall.vectors import quantised
@@ -113,7 +114,7 @@ class World:
         numbers = {position: number for number, places in enumerate(relevant, 1) for position in places}
         meaning = self.calibration.meaning(query.text, self.embed([query.text])[0])
         for method, known in (("keywords", None), ("hybrid", meaning)):
-            found = Candidates(Search(self.index, query, known, scope, scope))
+            found = Candidates(Search(self.index, query, known, scope, scope), Matches(self.index, query, scope))
             hits = np.array([numbers.get(position, 0) for position in found.positions.tolist()], int)
             signals = {name: np.float32(values) for name, values in found.signals.items()}
             whole = found.of_the_whole() if signals else {}

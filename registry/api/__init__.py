@@ -18,11 +18,25 @@ from registry.api import (
     relations,
     service,
     tokens,
+    transfer,
 )
 from registry.api.call import Call
 from registry.api.problems import allowed_methods, to_problem
 
-_RESOURCES = (service, recall, memories, proposals, documents, namespaces, entities, facts, relations, machines, tokens)
+_RESOURCES = (
+    service,
+    recall,
+    memories,
+    proposals,
+    documents,
+    namespaces,
+    entities,
+    facts,
+    relations,
+    machines,
+    transfer,
+    tokens,
+)
 
 
 def create_router() -> Router:

@@ -1,6 +1,5 @@
 """A request, with who made it and what serves it."""
 
-import re
 from functools import cache
 from typing import Any, cast
 
@@ -13,7 +12,7 @@ from litestar.status_codes import HTTP_415_UNSUPPORTED_MEDIA_TYPE
 from registry.assistant import Assistant
 from registry.model.access import Caller
 from registry.model.errors import Invalid
-from registry.model.names import MAX_VALUE_DEPTH, PATTERNS_IN_WORDS
+from registry.model.names import MAX_VALUE_DEPTH, in_words
 from registry.store import Store
 
 
@@ -52,9 +51,3 @@ class Call(Request[Caller, None, State]):
 @cache
 def _decoder(kind: Any) -> msgspec.json.Decoder[Any]:
     return msgspec.json.Decoder(kind)
-
-
-def in_words(message: str) -> str:
-    for pattern, words in PATTERNS_IN_WORDS.items():
-        message = message.replace(f"`str` matching regex {pattern!r}", words)
-    return re.sub(r"(?s)(.{400}).+", r"\1…", message)

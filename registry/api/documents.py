@@ -8,7 +8,7 @@ from litestar.params import JSONBody
 from registry.api.call import Call
 from registry.api.parameters import Cursor, Limit, key_in_path, key_in_query
 from registry.model.document import Document, DocumentInfo, NewDocument
-from registry.model.errors import NotFound
+from registry.model.errors import Conflict, NotFound
 from registry.model.names import DEFAULT_PAGE
 from registry.model.page import Page
 
@@ -16,7 +16,7 @@ DOCUMENT = "/v1/documents/{document_id:str}"
 DocumentId = Annotated[str, key_in_path("The document's id.", "doc_0657a1b2c3d4e5f60718ab")]
 
 
-@post("/v1/documents", opt={"raises": [NotFound]})
+@post("/v1/documents", opt={"raises": [NotFound, Conflict]})
 async def save_document(request: Call, data: JSONBody[NewDocument]) -> DocumentInfo:
     """Store a document, or update the one with this `external_id`. One that is unchanged is not indexed again."""
     return await request.store.documents.save(request.caller, data)
@@ -41,7 +41,7 @@ async def read_document(request: Call, document_id: DocumentId) -> Document:
 
 @delete(DOCUMENT)
 async def delete_document(request: Call, document_id: DocumentId) -> None:
-    """Delete the document and its passages, from the disk too."""
+    """Delete the document and its passages, from the disk too. With a chat go the memories that came from it."""
     await request.store.documents.delete(request.caller, document_id)
 
 

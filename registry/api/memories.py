@@ -62,7 +62,7 @@ async def reanalyze_memory(request: Call, memory_id: MemoryId) -> Memory:
 
 @delete(MEMORY)
 async def forget_memory(request: Call, memory_id: MemoryId) -> None:
-    """Delete the memory with its metadata, proposals, vectors and index entries, from the disk too."""
+    """Delete the memory with all that was derived from it, from the disk too. An imported turn leaves its chat."""
     await request.store.memories.delete(request.caller, memory_id)
 
 

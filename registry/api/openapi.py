@@ -10,6 +10,7 @@ from typing import Any, get_args
 import msgspec
 from litestar.handlers import HTTPRouteHandler
 from litestar.params import ParameterKwarg
+from litestar.response import Stream
 from litestar.routes import BaseRoute, HTTPRoute
 from litestar.typing import FieldDefinition
 
@@ -35,6 +36,7 @@ ERRORS = {
     HTTPStatus.CONFLICT: "The request conflicts with what is stored.",
     HTTPStatus.REQUEST_ENTITY_TOO_LARGE: "The body is over the limit.",
     HTTPStatus.UNSUPPORTED_MEDIA_TYPE: "The body is not `application/json`.",
+    HTTPStatus.SERVICE_UNAVAILABLE: "The PostgreSQL server cannot be reached.",
     HTTPStatus.INSUFFICIENT_STORAGE: "The database could not be written, and nothing was stored.",
 }
 
@@ -99,7 +101,9 @@ def _operation(path: str, method: str, handler: HTTPRouteHandler, schemas: _Sche
     signature = handler.parsed_fn_signature
     fields = [field for field in signature.parameters.values() if isinstance(field.kwarg_definition, ParameterKwarg)]
     success: Json = {"description": HTTPStatus(handler.status_code).phrase}
-    if handler.status_code != HTTPStatus.NO_CONTENT:
+    if signature.return_type.annotation is Stream:
+        success["content"] = {handler.media_type: {}}
+    elif handler.status_code != HTTPStatus.NO_CONTENT:
         success["content"] = {"application/json": {"schema": schemas.of(signature.return_type.annotation)}}
     operation: Json = {
         "operationId": handler.handler_name,
@@ -126,6 +130,7 @@ def _failures(path: str, method: str, handler: HTTPRouteHandler, *, has_input: b
         HTTPStatus.BAD_REQUEST: has_input or has_body,
         HTTPStatus.UNAUTHORIZED: path not in OPEN_PATHS,
         HTTPStatus.FORBIDDEN: path not in OPEN_PATHS,
+        HTTPStatus.SERVICE_UNAVAILABLE: path not in OPEN_PATHS,
         HTTPStatus.NOT_FOUND: "{" in path,
         HTTPStatus.REQUEST_ENTITY_TOO_LARGE: has_body,
         HTTPStatus.UNSUPPORTED_MEDIA_TYPE: has_body,

@@ -10,9 +10,8 @@ from litestar.exceptions import HTTPException, MethodNotAllowedException, NotFou
 from litestar.routes import HTTPRoute
 from msgspec import Meta, Struct
 
-from registry.api.call import in_words
 from registry.model import errors
-from registry.model.names import MAX_BODY_BYTES
+from registry.model.names import MAX_BODY_BYTES, in_words
 
 log = logging.getLogger(__name__)
 
@@ -23,6 +22,7 @@ STATUSES: dict[type[Exception], HTTPStatus] = {
     errors.Forbidden: HTTPStatus.FORBIDDEN,
     errors.NotFound: HTTPStatus.NOT_FOUND,
     errors.Conflict: HTTPStatus.CONFLICT,
+    errors.Unavailable: HTTPStatus.SERVICE_UNAVAILABLE,
     errors.StorageFailure: HTTPStatus.INSUFFICIENT_STORAGE,
 }
 

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import AsyncIterator, Coroutine, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager
-from functools import partial
 
 from litestar import Litestar
 from litestar.datastructures import State
@@ -13,6 +12,7 @@ from registry.api import Call, create_router, to_problem
 from registry.app.gate import Gate
 from registry.assistant import Assistant
 from registry.config import Config
+from registry.language.aside import Aside
 from registry.model.names import MAX_BODY_BYTES
 from registry.model.status import Condition
 from registry.providers.embedders import embedder_of
@@ -20,9 +20,11 @@ from registry.providers.llm import LLM
 from registry.recall import Recall
 from registry.store import Store
 from registry.worker.analysis import analyze_memories
-from registry.worker.indexing import keep_embedded, keep_indexed, keep_swept
+from registry.worker.indexing import index_imports, keep_embedded, keep_indexed, keep_swept
+from registry.worker.loop import watch_peers
 from registry.worker.model_analysis import ModelAnalysis
-from registry.worker.schedule import collect_here, every
+from registry.worker.schedule import scheduled
+from registry.worker.sorting import keep_sorted
 
 
 def create_app(config: Config, store: Store) -> ASGIApp:
@@ -30,29 +32,36 @@ def create_app(config: Config, store: Store) -> ASGIApp:
     recall = Recall(store, embedder, config.embedder_timeout)
     llm_condition = Condition("ready" if llm else "off")
 
+    aside = Aside()
+
     def loops() -> Iterator[Coroutine[None, None, None]]:
-        yield analyze_memories(store.jobs, has_model=bool(llm))
+        yield analyze_memories(store.jobs, aside, has_model=bool(llm))
         yield keep_indexed(store, recall)
+        yield index_imports(store, recall, aside)
         yield keep_swept(store, recall.indexer.catch_up)
+        if store.is_shared:
+            yield watch_peers(store)
         if embedder:
-            yield keep_embedded(recall.embedding)
+            yield keep_embedded(store, recall.embedding)
         if llm:
             yield ModelAnalysis(store.jobs, llm, llm_condition).run()
+            yield keep_sorted(store, llm)
 
     @asynccontextmanager
     async def background_work(_app: Litestar) -> AsyncIterator[None]:
+        await store.catch_up()
         await store.tokens.ensure_owner()
         await store.jobs.release_all(has_model=bool(llm))
         async with AsyncExitStack() as running:
+            running.callback(aside.close)
             for loop in loops():
                 running.callback(asyncio.create_task(loop).cancel)
-            if config.collect:
-                running.enter_context(every(config.collect_minutes * 60, partial(collect_here, config)))
+            running.enter_context(scheduled(config, store))
             yield
 
     app = Litestar(
         [create_router()],
-        state=State({"store": store, "assistant": Assistant(store, recall, llm_condition, config.machine)}),
+        state=State({"store": store, "assistant": Assistant(store, recall, aside, llm_condition, config.machine)}),
         lifespan=[background_work],
         request_class=Call,
         request_max_body_size=MAX_BODY_BYTES,

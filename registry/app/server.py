@@ -7,17 +7,21 @@ import socket
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack, closing
+from pathlib import Path
 
 import uvicorn
 
 from collectors.errors import Failure
-from collectors.files import locked
 from collectors.settings import data_folder
+from collectors.terminal import say
 from registry.app import create_app
 from registry.app.logs import start_logging
 from registry.config import Config
 from registry.ops.systemd import notify
 from registry.store import Store
+from registry.store.dialects import Dialect, dialect_of
+from registry.store.lock import folder_lock
+from registry.store.migrate import is_current, migrate
 from registry.worker.heap import use_one_heap
 
 GRACE_SECONDS = 10
@@ -28,12 +32,9 @@ def serve(config: Config, listener: socket.socket, on_ready: Callable[[], None])
     use_one_heap()
     start_logging()
     with ExitStack() as held:
-        try:
-            held.enter_context(locked(data_folder() / "service.lock", wait=False))
-        except BlockingIOError:
-            raise Failure(f"Another lkr serve is using {data_folder()}. Stop it, or set LKR_HOME.") from None
-        _migrate_aside()
-        store = held.enter_context(closing(Store(data_folder())))
+        held.enter_context(folder_lock(folder := data_folder(), "Stop it, or set LKR_HOME."))
+        _migrate_aside(dialect_of(folder, config.database_url), folder)
+        store = held.enter_context(closing(Store(folder, config.database_url)))
         settings = uvicorn.Config(
             create_app(config, store),
             interface="asgi3",
@@ -55,16 +56,21 @@ def serve(config: Config, listener: socket.socket, on_ready: Callable[[], None])
         _Server(settings, on_ready).run([listener])
 
 
-def _migrate_aside() -> None:
-    """In a copy of this process, so that the service does not keep Alembic in memory. If that fails, opening the store
-    here fails in the same way, and says why."""
+def _migrate_aside(dialect: Dialect, folder: Path) -> None:
+    """In a copy of this process, so that the service does not keep Alembic in memory."""
+    if is_current(dialect):
+        return
     if child := os.fork():
-        os.waitpid(child, 0)
-    else:
-        try:
-            Store(data_folder()).close()
-        finally:
-            os._exit(0)
+        if os.waitpid(child, 0)[1]:
+            raise SystemExit(1)  # it has said why
+        return
+    try:
+        migrate(dialect, folder)
+        os._exit(0)
+    except Failure as error:
+        say(str(error), err=True)
+    finally:
+        os._exit(1)
 
 
 class _Server(uvicorn.Server):

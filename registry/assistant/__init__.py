@@ -7,11 +7,15 @@ import msgspec
 from registry.answer import Formatter
 from registry.assistant.context import Blocks
 from registry.enrich.sensitivity import sensitivity_of
+from registry.enrich.sorting import sort
+from registry.language.aside import Aside
 from registry.language.effort import map_politely
 from registry.language.text import fold
 from registry.model.access import ASSISTANT, OWNER, Caller, Right
 from registry.model.answer import Answer, Question
+from registry.model.chat import NewChat
 from registry.model.errors import Conflict
+from registry.model.imports import Batch, NewNote, Tally
 from registry.model.memory import Correction, Memory, NewMemory, SavedMemory
 from registry.model.names import MACHINES
 from registry.model.recall import Context, ContextQuery, Hits, RecallQuery
@@ -23,7 +27,8 @@ DROPPED = "A context block that the registry issued was dropped from the text."
 
 
 class Assistant:
-    def __init__(self, store: Store, recall: Recall, llm: Condition, own_machine: str) -> None:
+    def __init__(self, store: Store, recall: Recall, aside: Aside, llm: Condition, own_machine: str) -> None:
+        self._aside = aside
         self._store = store
         self._recall = recall
         self._llm = llm
@@ -49,6 +54,18 @@ class Assistant:
             which = "The text" if number is None else f"items[{number}]"
             raise Conflict(f"{which} is only a context block that the registry issued, so nothing was saved.")
         return msgspec.structs.replace(item, text=text)
+
+    async def take_in(self, caller: Caller, batch: Batch) -> Tally:
+        """Part of an import. Secrets are marked and chats are sorted before anything is stored."""
+        caller.require(Right.TRANSFER)
+        chats = [item for item in batch.items if isinstance(item, NewChat)]
+        for turn in (turn for chat in chats for turn in chat.turns):
+            turn.text = self._blocks.without_issued(turn.text) or "…"
+        unchanged = await self._store.transfer.unchanged(caller, chats)
+        texts: list[NewChat | NewNote] = [chat for place, chat in enumerate(chats) if place not in unchanged]
+        texts += [item for item in batch.items if isinstance(item, NewNote)]
+        sortings = await self._aside.map(sort, texts, _characters)
+        return await self._store.transfer.merge(caller, batch, dict(zip(map(id, texts), sortings, strict=True)))
 
     async def correct(self, caller: Caller, memory_id: str, correction: Correction) -> Memory:
         if correction.tags:
@@ -78,8 +95,12 @@ class Assistant:
         embedder = self._recall.embedding.condition
         state = embedder.state  # read first, so that "ready" never comes with a count from before it was
         unembedded = await self._recall.unembedded(caller)
-        status = await self._store.status(caller)
+        status = await self._store.status(caller, has_model=self._llm.state == "ready")
         status.pending += unembedded
         status.embedder, status.llm = state, self._llm.state
         status.notices = [model.notice for model in (embedder, self._llm) if model.notice]
         return status
+
+
+def _characters(item: NewChat | NewNote) -> int:
+    return len(item.text) if isinstance(item, NewNote) else sum(len(turn.text) for turn in item.turns)

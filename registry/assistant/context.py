@@ -60,7 +60,8 @@ class Blocks:
         sources: list[Source] = []
         room = max_bytes - _size(f"{_OPEN}{content}</{TAG} >") - SIGNATURE_LENGTH
         for hit in hits:
-            kind, text = words["kinds"][hit.kind], _inert(hit.text)
+            model = hit.model and words["by_model"].format(_inert(shorten(hit.model, ORIGIN_LENGTH)))
+            kind, text = model or words["kinds"][hit.kind], _inert(hit.text)
             item = _item(hit, kind, text, is_whole=hit.is_whole)
             if is_cut := _size(item) > room:
                 left = room - _size(_item(hit, kind, "", is_whole=False))

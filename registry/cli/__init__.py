@@ -1,6 +1,7 @@
 """`lkr`. A command's module is imported when it is run, so that a question does not wait for the server's imports."""
 
 from importlib import import_module
+from keyword import iskeyword
 from typing import Any
 
 import click
@@ -17,6 +18,10 @@ COMMANDS = {
     "proposal": "registry.cli.proposal",
     "document": "registry.cli.document",
     "fact": "registry.cli.fact",
+    "import": "registry.cli.importing",
+    "export": "registry.cli.backup",
+    "backup": "registry.cli.backup",
+    "restore": "registry.cli.backup",
     "collect": "collectors.command",
     "status": "registry.cli.status",
     "token": "registry.cli.token",
@@ -30,7 +35,8 @@ class _Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return getattr(import_module(COMMANDS[cmd_name]), cmd_name) if cmd_name in COMMANDS else None
+        function = f"{cmd_name}_" if iskeyword(cmd_name) else cmd_name
+        return getattr(import_module(COMMANDS[cmd_name]), function) if cmd_name in COMMANDS else None
 
     def invoke(self, ctx: click.Context) -> Any:
         with one_line_errors():

@@ -1,6 +1,5 @@
 """`lkr document`."""
 
-from hashlib import sha256
 from pathlib import Path
 
 import click
@@ -10,6 +9,7 @@ from collectors.terminal import columns, json_option, say, say_json
 from collectors.transport import path_of
 from registry.cli.times import local
 from registry.client import Client
+from registry.model.document import file_id
 
 
 @click.group()
@@ -28,8 +28,7 @@ def add(file: Path, title: str | None, external_id: str | None, as_json: bool, *
     """Store a text or Markdown file in UTF-8, or update it."""
     if not (text := file.read_text("utf-8-sig")).strip():
         raise Failure(f"{file} holds no text.")
-    # Not the path itself, which names its owner, and which anyone who may read the document would see.
-    external_id = external_id or f"file:{sha256(bytes(file.resolve())).hexdigest()[:16]}"
+    external_id = external_id or file_id(str(file.resolve()))
     client = Client.from_settings()
     body = {"title": title or file.stem, "text": text, "external_id": external_id, **fields}
     saved = client.call("POST", "/v1/documents", body)
@@ -44,7 +43,10 @@ def add(file: Path, title: str | None, external_id: str | None, as_json: bool, *
 def list_documents(namespace: str | None, as_json: bool) -> None:
     """List documents."""
     items = list(Client.from_settings().items("/v1/documents", namespace=namespace))
-    rows = [(i["id"], i["namespace"], i["visibility"], local(i["updated_at"]), i["title"]) for i in items]
+    rows = [
+        (i["id"], i["namespace"], "secret" if i["is_secret"] else i["visibility"], local(i["updated_at"]), i["title"])
+        for i in items
+    ]
     say_json(items) if as_json else say(columns([("ID", "NAMESPACE", "VISIBILITY", "UPDATED", "TITLE"), *rows]))
 
 

@@ -11,6 +11,7 @@ from collectors.terminal import columns, json_option, say, say_json
 from collectors.transport import path_of
 from registry.cli.times import LocalTime, local
 from registry.client import Client
+from registry.model.names import typed_value
 
 as_of_option = click.option("--as-of", type=LocalTime(), help="Read what held then, such as 2026-06-10.")
 
@@ -30,15 +31,6 @@ def _entity_path(reference: str, *rest: str) -> str:
     if any(not part or "/" in part for part in (key, *rest)):
         raise click.UsageError("A key cannot be empty or hold a slash.")
     return path_of("namespaces", namespace, "entities", key, *rest)
-
-
-def _value_of(text: str) -> Any:
-    """JSON if that loses nothing. A version such as 3.10 or a code such as 0120 stays text."""
-    try:
-        value = msgspec.json.decode(text)
-    except msgspec.DecodeError:
-        return text
-    return text if isinstance(value, int | float) and msgspec.json.encode(value).decode() != text else value
 
 
 def _shown(stored: dict[str, Any]) -> str:
@@ -69,7 +61,7 @@ def set_fact(entity: str, key: str, value: str, as_json: bool, **options: Any) -
     path = _entity_path(entity, "facts", key)
     _ensure_entity(client, _entity_path(entity), options["entity_type"])
     body = {
-        "value": value if options["is_text"] else _value_of(value),
+        "value": value if options["is_text"] else typed_value(value),
         "unit": options["unit"],
         "labels": options["labels"] or None,
         "valid_from": options["valid_from"],

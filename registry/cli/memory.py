@@ -16,16 +16,29 @@ STATUSES = click.Choice(["raw_only", "analyzed", "analysis_failed"])
 
 
 @click.command()
-@click.argument("memory_ids", nargs=-1, required=True, metavar="ID...")
-def forget(memory_ids: tuple[str, ...]) -> None:
-    """Delete memories, and all that was derived from them, from the disk too. "lkr recall" shows their ids."""
+@click.argument("ids", nargs=-1, required=True, metavar="ID...")
+@click.option("--chat", "whole_chat", is_flag=True, help="Forget the whole chat that each memory was imported from.")
+def forget(ids: tuple[str, ...], whole_chat: bool) -> None:
+    """Delete memories, chats or documents, and all that was derived from them, from the disk too.
+
+    "lkr recall" shows their ids. No import brings them back.
+    """
     client = Client.from_settings()
-    paths = {memory_id: path_of("memories", memory_id) for memory_id in memory_ids}
-    for path in paths.values():
-        client.call("GET", path)  # so that one mistyped id stops it before anything is gone
-    for memory_id, path in paths.items():
-        client.delete(path)
-        say(f"Forgot {memory_id}.")
+    # All are read first, so that one mistyped id stops it before anything is gone.
+    records = [client.call("GET", _path_of(name)) for name in ids]
+    if whole_chat and (plain := [it["id"] for it in records if not (it.get("chat_id") or it.get("is_chat"))]):
+        raise Failure(f"{plain[0]} is not from an imported chat.")
+    chosen = {record["id"] for record in records}
+    for name in dict.fromkeys(
+        record["chat_id"] if record.get("chat_id") and (whole_chat or record["chat_id"] in chosen) else record["id"]
+        for record in records
+    ):
+        client.delete(_path_of(name))
+        say(f"Forgot {name}.")
+
+
+def _path_of(name: str) -> str:
+    return path_of("documents" if name.startswith("doc_") else "memories", name)
 
 
 @click.group()

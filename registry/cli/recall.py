@@ -45,7 +45,8 @@ def _search(path: str, field: str, show: Callable[[Any], str], as_json: bool, **
 
 
 def _describe(hit: dict[str, Any]) -> str:
-    heading = "  ".join(filter(None, (f"{hit['score']:.2f}", hit["id"], local(hit["at"])[:10], hit["origin"])))
+    whose = hit["model"] and f"({hit['model']}'s words)"
+    heading = "  ".join(filter(None, (f"{hit['score']:.2f}", hit["id"], local(hit["at"])[:10], hit["origin"], whose)))
     return "\n      ".join([heading, *filter(str.strip, hit["text"].splitlines())])
 
 

@@ -6,6 +6,7 @@ from collections import Counter
 from datetime import date
 from itertools import islice
 
+from registry.enrich.sorting import claims_in
 from registry.language.dates import find_dates
 from registry.language.text import HIRAGANA, KANJI, KATAKANA, fold, language_of, sentences, shorten, word_files
 from registry.model.memory import BUILTIN, Analysis, Event
@@ -27,7 +28,7 @@ _KEYWORD = re.compile(
 _COUNTED = re.compile("[一二三四五六七八九十百千万数何]+[年月日時分回人個台度歳]")
 
 
-def analyze(text: str, said_on: date) -> Analysis:
+def analyze(text: str, said_on: date, *, is_from_chat: bool = False) -> Analysis:
     """`said_on` is the day that "yesterday" counts from."""
     language = language_of(text)
     lead = [_MARKUP.sub("", sentence) for sentence in islice(sentences(text), 5)]
@@ -38,6 +39,7 @@ def analyze(text: str, said_on: date) -> Analysis:
         tags=keywords(text),
         language=language,
         timeline=_timeline(text, said_on),
+        claims=claims_in(text) if is_from_chat else [],
         analyzer=BUILTIN,
     )
 

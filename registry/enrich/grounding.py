@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from registry.enrich.builtin import MOST_EVENTS, MOST_TAGS, SUMMARY_LENGTH
+from registry.enrich.sorting import is_about_another
 from registry.language.text import fold, language_of, sentences, shorten, word_files
 from registry.model.memory import OWNER_SUBJECT, SENSITIVITIES, Analysis, Event, Sensitivity, Statement
 
@@ -20,9 +21,8 @@ NAME_LENGTH, TAG_LENGTH = 100, 40
 _WORDS = word_files(__package__)
 _SELF = frozenset(word for words in _WORDS.values() for word in words["model"]["self"])
 _OWNER = frozenset(word for words in _WORDS.values() for word in words["model"]["owner"])
-_NEGATION, _CLAUSE_END, _ANOTHER = (
-    re.compile("|".join(words["model"][name] for words in _WORDS.values()))
-    for name in ("negation", "clause_end", "another")
+_NEGATION, _CLAUSE_END = (
+    re.compile("|".join(words["model"][name] for words in _WORDS.values())) for name in ("negation", "clause_end")
 )
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
@@ -115,7 +115,7 @@ def _is_stated(statement: Statement, text: str, author: str) -> bool:
     is_named = False
     for clause in (clause for sentence in sentences(text) for clause in _CLAUSE_END.split(fold(sentence))):
         is_named = is_named or (statement.subject != OWNER_SUBJECT and _is_in(statement.subject, clause))
-        is_about = not _ANOTHER.search(clause) if statement.subject == author else is_named
+        is_about = not is_about_another(clause) if statement.subject == author else is_named
         if is_about and _is_in(statement.object, clause) and bool(_NEGATION.search(clause)) == is_denial:
             return True
     return False
@@ -148,7 +148,8 @@ def joined(findings: Sequence[Finding], builtin: Analysis, analyzer: str) -> Fin
         tags=of_all("tags", MOST_TAGS * min(len(parts), 3)) or builtin.tags,
         timeline=(builtin.timeline + unknown)[:MOST_EVENTS],
         analyzer=analyzer,
-        **{field: of_all(field) for field in ("people", "places", "claims", "relations")},
+        claims=_distinct([*builtin.claims, *of_all("claims")], MOST_ITEMS, lambda claim: fold(repr(claim))),
+        **{field: of_all(field) for field in ("people", "places", "relations")},
     )
     return Finding(
         analysis, max((finding.sensitivity for finding in findings), key=SENSITIVITIES.index, default="normal")

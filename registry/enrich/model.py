@@ -7,9 +7,10 @@ from itertools import islice
 from typing import Any
 
 from registry.enrich.grounding import Finding, joined, supported
-from registry.language.text import language_of, passages, word_files
+from registry.enrich.sorting import CATEGORIES
+from registry.language.text import both_ends, language_of, passages, word_files
 from registry.model.errors import ModelFailure, PromptTooLong
-from registry.model.memory import SENSITIVITIES, Analysis
+from registry.model.memory import SENSITIVITIES, Analysis, Category
 from registry.providers.llm import LLM
 
 PART_BYTES, SMALLEST_PART_BYTES = 3000, 300
@@ -42,6 +43,18 @@ SCHEMA = _object(
     claims=_STATEMENTS,
     relations=_STATEMENTS,
 )
+SORTING_SCHEMA = _object(category={"type": "string", "enum": ["passing", *CATEGORIES]})
+
+
+async def category_by(llm: LLM, text: str) -> Category | None:
+    """None for passing talk, and for a reply that names no category."""
+    prompt = _WORDS[language_of(text)]["sorting"]["prompt"].strip()
+    for most_tokens in (40, REPLY_TOKENS[-1]):
+        reply = await llm.complete(prompt, both_ends(text, 400), SORTING_SCHEMA, most_tokens)
+        if not reply.is_cut_off:
+            break
+    named = fields_in(reply.text, SORTING_SCHEMA).get("category")
+    return next((category for category in CATEGORIES if category == named), None)
 
 
 async def analyze_with(
@@ -76,7 +89,7 @@ async def _ask(llm: LLM, part: str) -> dict[str, Any]:
     raise ModelFailure("The model's reply was cut off." if reply.is_cut_off else "The model's reply is empty.")
 
 
-def fields_in(reply: str) -> dict[str, Any]:
+def fields_in(reply: str, schema: dict[str, Any] = SCHEMA) -> dict[str, Any]:
     """The first JSON object with a known field that has a value, whatever thinking or fences stand around it."""
     reply = _THINKING.sub("", reply)
     for brace in islice(re.finditer(r"\{", reply), MOST_BRACES):
@@ -84,7 +97,7 @@ def fields_in(reply: str) -> dict[str, Any]:
             found, _ = json.JSONDecoder(strict=False).raw_decode(reply, brace.start())
         except (ValueError, RecursionError):
             continue
-        fields = {name.lower(): value for name, value in found.items() if name.lower() in SCHEMA["properties"]}
+        fields = {name.lower(): value for name, value in found.items() if name.lower() in schema["properties"]}
         if any(fields.values()):
             return fields
     return {}

@@ -52,9 +52,15 @@ _SENSITIVE = [
 
 def sensitivity_of(text: str) -> Sensitivity:
     folded = fold(text)
-    if _KEY_SHAPES.search(folded) or _names_a_secret(folded) or any(map(_is_card, _CARD_NUMBER.findall(folded))):
+    if is_secret(folded):
         return "secret"
     return "sensitive" if any(pattern.search(folded) for pattern in _SENSITIVE) else "normal"
+
+
+def is_secret(folded: str) -> bool:
+    return (
+        bool(_KEY_SHAPES.search(folded)) or _names_a_secret(folded) or any(map(_is_card, _CARD_NUMBER.findall(folded)))
+    )
 
 
 def _names_a_secret(folded: str) -> bool:

@@ -22,6 +22,7 @@ class Right(Enum):
     POST_SNAPSHOTS = "post snapshots", ("owner", "collector")
     READ_RECEIPTS = "read a machine's last snapshot hash", ("owner", "assistant", "collector")
     READ_STATUS = "read the service's status", ("owner", "assistant")
+    TRANSFER = "import or export", ("owner",)
     MANAGE_TOKENS = "manage tokens", ("owner",)
 
     def __init__(self, words: str, roles: tuple[Role, ...]) -> None:

@@ -1,5 +1,6 @@
 """Reference text, such as a manual or a story's lore, that is recalled a passage at a time."""
 
+from hashlib import sha256
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -29,13 +30,26 @@ class DocumentInfo(Struct):
     namespace: Annotated[Key, Meta(examples=[DEFAULT])]
     title: Annotated[str, Meta(examples=["Restoring the NAS"])]
     visibility: Visibility
+    is_chat: Annotated[bool, Meta(description="An imported chat. Only the owner and assistants can read it.")]
+    is_secret: Annotated[
+        bool, Meta(description="It was imported, and seems to hold a secret. Only the owner reads it.")
+    ]
     external_id: str | None
     hash: Annotated[str, Meta(description="SHA-256 of the text in UTF-8.")]
     created_at: Timestamp
-    updated_at: Annotated[Timestamp, Meta(description="When its title or text last changed.")]
+    updated_at: Annotated[Timestamp, Meta(description="When its title or text last changed, or a chat went on.")]
 
 
 class Document(DocumentInfo):
     """A document."""
 
     text: str
+
+
+def text_hash(text: str) -> str:
+    return sha256(text.encode()).hexdigest()
+
+
+def file_id(path: str) -> str:
+    """Not the path itself, which names its owner, and which anyone who may read the document would see."""
+    return f"file:{sha256(path.encode(errors='surrogateescape')).hexdigest()[:16]}"

@@ -29,6 +29,11 @@ class StorageFailure(RegistryError):
     pass
 
 
+class Unavailable(RegistryError):
+    def __init__(self, message: str = "The database cannot be reached. Try again when it is back.") -> None:
+        super().__init__(message)
+
+
 class ModelFailure(Exception):
     """An embedder or an LLM did not do its job. The message holds no stored text."""
 

@@ -10,6 +10,7 @@ from registry.model.time import Timestamp
 MemoryStatus = Literal["raw_only", "analyzed", "analysis_failed"]
 Sensitivity = Literal["normal", "sensitive", "secret"]
 SENSITIVITIES: tuple[Sensitivity, ...] = ("normal", "sensitive", "secret")
+Category = Literal["profile", "decision", "work_history", "project", "life_experience"]
 BUILTIN = "builtin"  # the analyser that needs no model
 OWNER_SUBJECT = "me"  # the subject of a claim about the owner
 
@@ -54,6 +55,8 @@ class Statement(Struct):
 
 
 class Analysis(Struct, kw_only=True):
+    """The metadata that an analyser made."""
+
     title: str | None = None
     summary: str | None = None
     tags: list[str] = []
@@ -81,6 +84,8 @@ class Memory(Analysis, kw_only=True):
     conversation_id: str | None
     speaker: str | None
     external_id: str | None
+    category: Annotated[Category | None, Meta(description="What an imported turn was sorted as.")]
+    chat_id: Annotated[str | None, Meta(description="The document of the chat that it was imported from.")]
     corrected: Annotated[list[str], Meta(description="The fields that the owner set, which no analysis changes.")]
 
 

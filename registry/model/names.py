@@ -1,5 +1,6 @@
 """The shapes and limits of what callers send."""
 
+import re
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -22,7 +23,8 @@ DEFAULT, PROFILE, MACHINES = "default", "profile", "machines"
 BUILT_IN_NAMESPACES = (DEFAULT, PROFILE, MACHINES)
 OWNER_ENTITY = (PROFILE, "me")
 
-REFERENCE_PATTERN = f"^{KEY}/{KEY}{END}"
+_BOUNDED_KEY = KEY.removesuffix("*") + "{0,199}"
+REFERENCE_PATTERN = f"^{_BOUNDED_KEY}/{_BOUNDED_KEY}{END}"
 DATE_PATTERN = f"^[0-9]{{4}}(-[0-9]{{2}}){{0,2}}(/[0-9]{{4}}(-[0-9]{{2}}){{1,2}})?{END}"
 TEXT_PATTERN = r"^[^\x00]*$"  # PostgreSQL cannot store NUL
 PATTERNS_IN_WORDS = {
@@ -61,3 +63,19 @@ def check_value(value: Any) -> None:
             return
         level = [child for container in containers for child in container]
     raise ValueError(f"The value is nested more than {MAX_VALUE_DEPTH} levels deep")
+
+
+def typed_value(text: str) -> Any:
+    """JSON if that loses nothing. A version such as 3.10 or a code such as 0120 stays text."""
+    try:
+        value = msgspec.json.decode(text)
+    except (msgspec.DecodeError, RecursionError):
+        return text
+    return text if isinstance(value, int | float) and msgspec.json.encode(value).decode() != text else value
+
+
+def in_words(message: str) -> str:
+    """A validation error, without its regular expressions."""
+    for pattern, words in PATTERNS_IN_WORDS.items():
+        message = message.replace(f"`str` matching regex {pattern!r}", words)
+    return re.sub(r"(?s)(.{400}).+", r"\1…", message)

@@ -9,6 +9,7 @@ from registry.model.time import Timestamp
 
 Kind = Literal["memory", "passage", "fact"]
 KINDS: tuple[Kind, ...] = ("memory", "passage", "fact")
+RELEVANT = 0.5
 Method = Annotated[
     Literal["hybrid", "keywords"],
     Meta(description="`keywords` if the embedder is off, not ready, or did not answer in time."),
@@ -27,7 +28,7 @@ class Search(Struct, forbid_unknown_fields=True, kw_only=True):
     tag: Annotated[Line | None, Meta(description="Only memories with this tag.")] = None
     since: Annotated[Timestamp | None, Meta(description="Only what is dated this time or later.")] = None
     until: Annotated[Timestamp | None, Meta(description="Only what is dated before this time.")] = None
-    min_score: Annotated[Score, Meta(description="0 turns the relevance gate off.")] = 0.5
+    min_score: Annotated[Score, Meta(description="0 turns the relevance gate off.")] = RELEVANT
     limit: Annotated[Count, Meta(ge=1, le=MAX_HITS, description="The most hits.")] = 10
 
 
@@ -54,6 +55,9 @@ class Hit(Struct):
     at: Annotated[Timestamp, Meta(description="When it occurred, or else was saved. For a fact, since when it holds.")]
     origin: Annotated[str | None, Meta(description="A memory's speaker, a document's title or a fact's source.")]
     is_whole: Annotated[bool, Meta(description="If not, there is more to read at its `id`.")]
+    model: Annotated[
+        str | None, Meta(description="Of an imported chat, the AI that wrote this. Such words may be wrong.")
+    ] = None
 
 
 class Hits(Struct):

@@ -1,6 +1,7 @@
 """Every time is an aware datetime in UTC."""
 
-import secrets
+import os
+import re
 import threading
 from datetime import UTC, datetime, timedelta
 from typing import Annotated
@@ -32,6 +33,18 @@ def time_cursor(moment: datetime) -> str:
     return moment.isoformat().replace("+00:00", "Z")  # a plus sign would need escaping in a query
 
 
+def typed_time(text: str) -> datetime:
+    """With the year first, and local unless it says otherwise. Raises ValueError."""
+    text = text.strip()
+    if day := re.fullmatch(r"(\d{4})(?:[-/.年](\d\d?)(?:[-/.月](\d\d?)日?)?)?[年月]?(?:[ T]+(\d\d?)(\D.*)?)?", text):
+        clock = f" {int(day[4]):02}{day[5] or ''}" if day[4] else ""
+        text = f"{int(day[1]):04}-{int(day[2] or 1):02}-{int(day[3] or 1):02}{clock}"
+    try:
+        return datetime.fromisoformat(text).astimezone()
+    except OverflowError:
+        raise ValueError from None
+
+
 class IdMaker:
     """Ids that sort in the order they were made, and tell nothing about how many there are."""
 
@@ -43,4 +56,4 @@ class IdMaker:
     def __call__(self) -> str:
         with self._lock:
             self._last = max(self._last + 1, ticks(now()))
-            return f"{self._prefix}_{self._last:014x}{secrets.token_hex(4)}"
+            return f"{self._prefix}_{self._last:014x}{os.urandom(4).hex()}"

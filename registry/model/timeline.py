@@ -36,12 +36,25 @@ def place(spans: Sequence[Span], moment: datetime, value: Hashable | None) -> li
     `spans` is any unbroken run of a history that includes the spans on both sides of the moment. A span that the
     assertion opens has no details yet.
     """
-    points: dict[datetime, Span | None] = {span.valid_to: None for span in spans if span.valid_to}
-    points |= {time: span for span in spans for time in span.asserted}
+    points = _points(spans)
     replaced = points.get(moment)
     if replaced is None or replaced.value != value:
         points[moment] = None if value is None else Span(value, [moment])
+    return _spans(points)
 
+
+def merge(ours: Sequence[Span], theirs: Sequence[Span]) -> list[Span]:
+    """One history from two. Where both assert something for one moment, ours stands, and so do our details."""
+    known = {time: span for time, span in _points(ours).items() if span}
+    return _spans(_points(ours) | _points([Span(s.value, s.asserted, s.valid_to) for s in theirs]) | known)
+
+
+def _points(spans: Sequence[Span]) -> dict[datetime, Span | None]:
+    ends: dict[datetime, Span | None] = {span.valid_to: None for span in spans if span.valid_to}
+    return ends | {time: span for span in spans for time in span.asserted}
+
+
+def _spans(points: Mapping[datetime, Span | None]) -> list[Span]:
     placed: list[Span] = []
     for time in sorted(points):
         point = points[time]

@@ -15,7 +15,7 @@ from registry.recall.entries import code
 from registry.recall.index import Index
 from registry.recall.indexer import Indexer
 from registry.recall.query import Query
-from registry.recall.ranking import rank, rank_apart
+from registry.recall.ranking import rank
 from registry.store import Store
 
 
@@ -41,9 +41,7 @@ class Recall:
         embedded = wanted & index.vectors.held[: index.size]
         if meaning and 2 * np.count_nonzero(embedded) < np.count_nonzero(wanted):
             notice, meaning = "Most entries have no vector yet.", meaning if embedded.any() else None
-            positions, scores = rank_apart(search, embedded)
-        else:
-            positions, scores = rank(search)
+        positions, scores = rank(search)
 
         chosen: dict[int, tuple[int, float]] = {}  # of a long memory, only its best passage
         ranked = zip(index["id"][positions].tolist(), index["memory"][positions].tolist(), scores.tolist(), strict=True)

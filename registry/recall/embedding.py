@@ -14,6 +14,7 @@ from registry.model.status import Condition
 from registry.providers.embedders import Embedder
 from registry.recall.calibration import PROBES, Calibration, Meaning, unit
 from registry.recall.indexer import Indexer
+from registry.recall.traits import BY_MODEL
 from registry.recall.vectors import quantised
 from registry.store import Store
 
@@ -23,6 +24,7 @@ BATCH = 32
 PATIENT_SECONDS = 300  # in the background, where a server may first have to load its model
 SAME_MODEL = 0.99  # the least cosine between two vectors that one model gives for one text
 SHORTEST_CUT = 50
+DUTY = "embedding"
 CHANGED = "The embedder's model has changed."
 
 
@@ -55,6 +57,8 @@ class Embedding:
 
     async def meaning(self, query: str) -> tuple[Meaning | None, str | None]:
         """Or else why there is none."""
+        if self.condition.state == "ready" and not self._indexer.embedder:
+            self.fail(ModelFailure(CHANGED))
         if self.condition.state == "ready":
             try:
                 vector = await self._embed_one(query, self._query_seconds)
@@ -78,9 +82,13 @@ class Embedding:
         stored = await self._store.entries.embedder()
         note = msgspec.msgpack.decode(stored, type=_Note) if stored else _Note([], b"")
         if note.probes != PROBES or not self._is_same_model(_probe_vectors(note)[0]):
+            if not await self._store.leads(DUTY):
+                raise ModelFailure("Another process on this database has not embedded with the same model.")
             batches = [await self._embed(PROBES[start : start + BATCH]) for start in range(0, len(PROBES), BATCH)]
             note = _Note(PROBES, np.concatenate(batches).astype("<f4").tobytes())
             await self._indexer.change_embedder(msgspec.msgpack.encode(note))
+        else:
+            self._indexer.embedder = stored
         self._calibration, self._refused = Calibration.of(_probe_vectors(note)), []
         self.condition = Condition("ready")
 
@@ -92,11 +100,19 @@ class Embedding:
         return visible & ~index.vectors.held[: index.size] & ~index.mask(self._refused)
 
     async def embed_more(self) -> bool:
-        """The newest few entries that have no vector. False if there are none."""
-        lacking = np.flatnonzero(await self.lacking(OWNER))[-BATCH:]
-        texts = await self._store.entries.texts(self._indexer.index["id"][lacking].tolist()) if len(lacking) else {}
-        if not texts or not self._calibration:
+        """A few entries that have no vector: the owner's words first, and the newest first. False if there are none."""
+        lacking, index = np.flatnonzero(await self.lacking(OWNER)), self._indexer.index
+        if not len(lacking) or not self._calibration or not await self._store.leads(DUTY):
             return False
+        if not self._indexer.embedder:
+            raise ModelFailure(CHANGED)
+        own = lacking[index["traits"][lacking] & BY_MODEL == 0]
+        lacking = own if len(own) else lacking
+        ids = index["id"][lacking[np.argpartition(index["at"][lacking], -min(BATCH, len(lacking)))[-BATCH:]]].tolist()
+        texts = await self._store.entries.texts(ids)
+        self._refused += set(ids) - texts.keys()  # deleted since
+        if not texts:
+            return True
         try:
             probe, *vectors = await self._embed([PROBES[0], *texts.values()])
             made = dict(zip(texts, vectors, strict=True))

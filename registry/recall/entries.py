@@ -11,8 +11,7 @@ import numpy as np
 from collectors.units import binary_size, decimal_size
 from registry.language.dates import find_dates
 from registry.language.text import fold, passages, shorten
-from registry.model.document import Document
-from registry.model.index import Entry, headed
+from registry.model.index import Entry, Source, Text, headed
 from registry.model.knowledge import EntityWithFacts, Fact
 from registry.model.machine import COLLECTED, MACHINE_TYPE
 from registry.model.memory import RawMemory
@@ -20,7 +19,7 @@ from registry.model.names import OWNER_ENTITY
 from registry.model.recall import KINDS, Kind
 from registry.model.time import ticks
 from registry.recall.terms import WORDS, hashed, name_term, terms_of
-from registry.recall.traits import traits_of
+from registry.recall.traits import BY_MODEL, traits_of
 
 # Raise it when the same text would give other entries. The index is then rebuilt at start.
 VERSION = 1
@@ -56,10 +55,22 @@ def of_memory(memory: RawMemory) -> list[Entry]:
     return [place.entry(memory.speaker or "", piece, not whole, memory_id=memory.id) for piece in pieces]
 
 
-def of_document(document: Document) -> list[Entry]:
-    pieces = passages(document.text, PASSAGE_BYTES) or [""]
-    place = _Place("passage", document.namespace, document.updated_at, document.id, len(pieces) > 1)
-    return [place.entry(document.title, piece, len(pieces) == 1, document_id=document.id) for piece in pieces]
+def of_document(document: Text) -> list[Entry]:
+    if document.turns is None:
+        pieces = passages(document.text, PASSAGE_BYTES) or [""]
+        place = _Place("passage", document.namespace, document.updated_at, document.id, len(pieces) > 1)
+        return [place.entry(document.title, piece, len(pieces) == 1, document_id=document.id) for piece in pieces]
+    return [
+        _Place("passage", document.namespace, turn.at, document.id, True, is_by_model=bool(turn.model)).entry(
+            document.title, piece, False, document_id=document.id, model=turn.model, said_at=turn.at
+        )
+        for turn in document.turns
+        for piece in passages(turn.text, PASSAGE_BYTES)
+    ]
+
+
+def of_source(source: Source) -> list[Entry]:
+    return of_memory(source) if isinstance(source, RawMemory) else of_document(source)
 
 
 def of_entity(entity_id: int, entity: EntityWithFacts) -> list[Entry]:
@@ -85,7 +96,7 @@ def _value(fact: Fact) -> str:
     if fact.source == COLLECTED and fact.key.endswith("_bytes") and isinstance(fact.value, int):
         return decimal_size(fact.value) if fact.key == "capacity_bytes" else binary_size(fact.value)
     text = fact.value if isinstance(fact.value, str) else msgspec.json.encode(fact.value).decode()
-    return f"{text} {fact.unit or ''}"
+    return f"{text} {fact.unit or ''}".replace("\0", "")  # which JSON can hold, and PostgreSQL's text cannot
 
 
 class _Place(msgspec.Struct):
@@ -99,6 +110,7 @@ class _Place(msgspec.Struct):
     thread: str | None = None
     memory: str | None = None
     speaker: str | None = None
+    is_by_model: bool = False
 
     def entry(self, heading: str, text: str, is_whole: bool, **source: Any) -> Entry:
         folded = fold(text)
@@ -110,7 +122,7 @@ class _Place(msgspec.Struct):
             name_term(self.speaker) if self.speaker else 0,
             KINDS.index(self.kind),
             self.is_turn,
-            traits_of(text, folded, has_date=bool(mentioned)),
+            traits_of(text, folded, has_date=bool(mentioned)) | BY_MODEL * self.is_by_model,
         )
         return Entry(heading, text, is_whole, hashed(terms_of(headed(fold(heading), folded))), details, **source)
 

@@ -1,14 +1,16 @@
 """Keeps the index in memory in step with the database, and knows which of its entries each caller may see."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
+from registry.language.aside import Aside
 from registry.language.effort import map_politely
 from registry.model.access import OWNER, Caller
-from registry.model.index import Entry, Mask
-from registry.model.memory import RawMemory
+from registry.model.index import Entry, Mask, Source
 from registry.model.time import now
 from registry.recall import entries
 from registry.recall.index import Index
@@ -31,30 +33,55 @@ class Indexer:
         self._store = store
         self._keeps_vectors = keeps_vectors
         self._sights: dict[Caller, _Sight] = {}
-        self._is_open = self._is_loaded = False
+        self.embedder: bytes | None = None  # what was noted of the model whose vectors these are
+        self._is_open = False
+        self._caught_up_at = -1  # the store's count of commits
+        self._last_batch: int | None = None  # of the vectors that are loaded
         self._lock = asyncio.Lock()
 
     async def catch_up(self) -> None:
-        """Afterwards, all that was acknowledged before can be found."""
+        """Afterwards, all that was acknowledged before can be found, but for the bulk of an import."""
         rows = self._store.entries
         async with self._lock:
+            commits = self._store.commits
             try:
                 if not self._is_open:
                     await rows.open(entries.VERSION)
                     self._is_open = True
-                for _ in range(rows.waiting):  # not what is saved meanwhile, or this might never end
-                    if not rows.waiting:
-                        break
-                    self._is_loaded = False
-                    await rows.index_memories(_describe)
-                    await rows.index_document(entries.of_document)
+                # Not what is saved meanwhile, or this might never end.
+                waiting = (await rows.extent()).waiting if commits != self._caught_up_at else 0
+                while waiting > 0:
+                    waiting -= await rows.index_next(partial(_describe, map_politely), is_bulk=False) or waiting
                 while (due := await rows.entities_due()) and due <= now():
-                    self._is_loaded = False
                     await rows.index_entities(entries.of_entity)
             finally:  # a full disk must not keep what is already indexed from being found
-                if not self._is_loaded:
-                    await self._load(self.index)
-                    self._is_loaded = True
+                if self._store.commits != self._caught_up_at:
+                    await self._load_new()
+            self._caught_up_at = commits
+
+    async def index_bulk(self, aside: Aside) -> bool:
+        """A little more of an import. False if there is none."""
+        if found := await self._store.entries.index_next(partial(_describe, aside.map), is_bulk=True):
+            await self.catch_up()
+        return bool(found)
+
+    async def _load_new(self) -> None:
+        extent = await self._store.entries.extent()
+        if self._keeps_vectors and extent.last_batch != self._last_batch:
+            await self._note_embedder()
+        if extent.last_entry > self.index.last_id:
+            await self._load(self.index)
+        if self._keeps_vectors and self._last_batch is not None and extent.last_batch > self._last_batch:
+            made = await self._store.entries.vectors_between(self._last_batch, extent.last_batch)
+            positions, vectors = self.index.positions(list(made)), list(made.values())
+            if len(known := np.flatnonzero(positions)):
+                self.index.vectors.put(positions[known], [vectors[place] for place in known])
+        self._last_batch = max(extent.last_batch, self._last_batch or 0)
+
+    async def _note_embedder(self) -> None:
+        """Another process may have changed the model, and the vectors with it."""
+        if self._store.is_shared and self.embedder and self.embedder != await self._store.entries.embedder():
+            self._drop_vectors(None)
 
     async def _load(self, index: Index) -> None:
         while rows := await self._store.entries.after(index.last_id, LOADED_AT_ONCE):
@@ -93,20 +120,20 @@ class Indexer:
 
     async def put_vectors(self, made: dict[int, bytes]) -> None:
         """By entry id."""
+        await self._store.entries.put_vectors(made)
         async with self._lock:
-            await self._store.entries.put_vectors(made)
-            positions = self.index.positions(list(made))
-            if len(known := np.flatnonzero(positions)):
-                vectors = list(made.values())
-                self.index.vectors.put(positions[known], [vectors[place] for place in known])
+            await self._load_new()
 
     async def change_embedder(self, note: bytes) -> None:
         async with self._lock:
             await self._store.entries.change_embedder(note)
-            self.index.vectors = Vectors()
-            self.index.vectors.make_room(self.index.size)
+            self._drop_vectors(note)
+
+    def _drop_vectors(self, note: bytes | None) -> None:
+        self.embedder, self.index.vectors = note, Vectors()
+        self.index.vectors.make_room(self.index.size)
 
 
-async def _describe(memories: list[RawMemory]) -> list[Entry]:
-    made = await map_politely(entries.of_memory, memories, lambda memory: len(memory.text))
+async def _describe(mapper: Callable[..., Awaitable[list[list[Entry]]]], sources: list[Source]) -> list[Entry]:
+    made = await mapper(entries.of_source, sources, lambda source: len(source.text))
     return [entry for of_one in made for entry in of_one]

@@ -34,9 +34,9 @@ class Search:
 
 
 class Candidates:
-    def __init__(self, search: Search) -> None:
+    def __init__(self, search: Search, matches: Matches) -> None:
         self._search = search
-        self._matches = Matches(search.index, search.query, search.scope)
+        self._matches = matches
         self.positions = self._shortlist()
         self.signals: dict[str, Any] = {}
         if len(self.positions):

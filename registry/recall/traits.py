@@ -6,6 +6,7 @@ from registry.language.text import language_of
 from registry.recall.terms import WORDS
 
 TRAITS = ("question", "time", "number", "first_person", "second_person", "name", "japanese")
+BY_MODEL = 1 << len(TRAITS)  # the one bit left, for a model's words in a chat
 
 PATTERNS = {
     name: re.compile("|".join(words["patterns"][name] for words in WORDS.values()), re.ASCII)

@@ -1,31 +1,41 @@
 """All SQL. Every operation takes its caller, checks the caller's role, and sees only the caller's rows."""
 
+from datetime import datetime
 from pathlib import Path
 
 from collectors.scrub import machine_secret
 from collectors.settings import OWNER_TOKEN_FILE
 from registry.model.access import Caller, Right
 from registry.model.status import Status
+from registry.model.time import now
 from registry.store.database import Database
+from registry.store.dialects import dialect_of
 from registry.store.documents import Documents
 from registry.store.entities import Entities
 from registry.store.entries import Entries
 from registry.store.facts import Facts
+from registry.store.internals import read_internal, write_internal
 from registry.store.jobs import Jobs
 from registry.store.machines import Machines
 from registry.store.memories import Memories
+from registry.store.migrate import migrate
 from registry.store.namespaces import Namespaces
 from registry.store.proposals import Proposals
 from registry.store.readings import Readings
 from registry.store.relations import Relations
 from registry.store.search import Search
+from registry.store.sorting import Sortings
 from registry.store.status import read_status
 from registry.store.tokens import Tokens
+from registry.store.transfer import Transfer
 
 
 class Store:
-    def __init__(self, folder: Path) -> None:
-        database = self._database = Database(folder / "registry.db")
+    def __init__(self, folder: Path, url: str | None = None) -> None:
+        dialect = dialect_of(folder, url)
+        migrate(dialect, folder)
+        with dialect.failing_as(f"Cannot open {dialect.name}: {{}}."):
+            database = self._database = Database(dialect)
         self.namespaces = Namespaces(database)
         self.entities = Entities(database)
         self.facts = Facts(database)
@@ -35,24 +45,44 @@ class Store:
         self.jobs = Jobs(database)
         self.entries = Entries(database)
         self.search = Search(database)
-        self.memories = Memories(database, self.jobs, self.entries)
-        self.documents = Documents(database, self.entries)
+        self.memories = Memories(database, self.jobs)
+        self.documents = Documents(database)
         self.proposals = Proposals(database)
+        bulk_work = [self.jobs.added["analyze"], self.entries.imported]
+        self.sortings = Sortings(database, bulk_work)
+        self.transfer = Transfer(database, [*bulk_work, self.sortings.added])
+        self.tokens = Tokens(database, folder / OWNER_TOKEN_FILE)
         self.signing_key = database.signing_key
         self.erased = database.erased
-        self.tokens = Tokens(database, folder / OWNER_TOKEN_FILE)
+        self.is_shared = database.is_shared
+        self.catch_up, self.leads, self.sweep, self.close = (
+            database.catch_up,
+            database.leads,
+            database.sweep,
+            database.close,
+        )
 
-    async def status(self, caller: Caller) -> Status:
+    async def status(self, caller: Caller, *, has_model: bool = False) -> Status:
         caller.require(Right.READ_STATUS)
-        return await self._database.read(lambda connection: read_status(connection, caller))
+        return await self._database.read(lambda connection: read_status(connection, caller, has_model=has_model))
+
+    async def last_done(self, task: str) -> datetime:
+        """When a scheduled task last ran, in any process. Until it has, when this was first asked."""
+        if stored := await self._database.read(lambda connection: read_internal(connection, task)):
+            return datetime.fromisoformat(stored.decode())
+        return await self.note_done(task)
+
+    async def note_done(self, task: str) -> datetime:
+        noted = (moment := now()).isoformat().encode()
+        await self._database.write(lambda connection: write_internal(connection, task, noted), stales_cache=False)
+        return moment
+
+    @property
+    def commits(self) -> int:
+        """It moves with every write."""
+        return self._database.commits
 
     @property
     def version(self) -> int:
         """It moves with every write but the saving and analysing of memories, and when a value that was read ends."""
         return self._database.version
-
-    async def sweep(self) -> None:
-        await self._database.sweep()
-
-    def close(self) -> None:
-        self._database.close()

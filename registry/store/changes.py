@@ -43,7 +43,7 @@ def cursor_of(change: Change) -> str:
 
 def position_of(cursor: str) -> Position:
     count, *names = cursor.split(".")
-    entity, fact = (bytes.fromhex(name).decode(errors="replace") for name in names)
+    entity, fact = (bytes.fromhex(name).decode(errors="replace").replace("\0", "") for name in names)
     return EPOCH + int(count) * TICK, entity, fact
 
 

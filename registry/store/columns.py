@@ -1,11 +1,13 @@
-"""Column types that are the same in every database. A read converts every value, so each takes one call."""
+"""Column types that read the same from every database. A read converts every value, so each takes one call."""
 
 from collections.abc import Callable
 from datetime import datetime
 from typing import Any
 
 import msgspec
-from sqlalchemy import BigInteger, Dialect, Text, TypeDecorator
+import numpy as np
+from sqlalchemy import BigInteger, ColumnElement, Dialect, LargeBinary, Text, TypeDecorator, func
+from sqlalchemy.types import TypeEngine, UserDefinedType
 
 from registry.model.time import EPOCH, TICK, ticks
 
@@ -35,3 +37,31 @@ class Time(TypeDecorator[datetime]):
 
     def result_processor(self, dialect: Dialect, coltype: Any) -> Callable[[Any], datetime | None]:
         return lambda count: None if count is None else EPOCH + count * TICK
+
+
+class _HalfVector(UserDefinedType[bytes]):
+    """pgvector's type of 16-bit floats, which hold a byte's values exactly."""
+
+    cache_ok = True
+
+    def get_col_spec(self, **_: Any) -> str:
+        return "halfvec"
+
+    def bind_processor(self, dialect: Dialect) -> Callable[[Any], str]:
+        return lambda vector: str(np.frombuffer(vector, np.int8).tolist())
+
+    def column_expression(self, colexpr: ColumnElement[bytes]) -> ColumnElement[bytes]:
+        return func.halfvec_send(colexpr, type_=self)
+
+    def result_processor(self, dialect: Dialect, coltype: Any) -> Callable[[Any], bytes | None]:
+        return lambda sent: sent and np.frombuffer(sent, ">f2", offset=4).astype(np.int8).tobytes()
+
+
+class Vector(TypeDecorator[bytes]):
+    """A signed byte for each dimension."""
+
+    impl = LargeBinary
+    cache_ok = True
+
+    def load_dialect_impl(self, dialect: Dialect) -> TypeEngine[bytes]:
+        return _HalfVector() if dialect.name == "postgresql" else LargeBinary()

@@ -1,59 +1,96 @@
 """Documents."""
 
-from hashlib import sha256
+from typing import Any
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, RowMapping, select
 
 from registry.model.access import Caller, Right
-from registry.model.document import Document, DocumentInfo, NewDocument
-from registry.model.errors import NotFound
+from registry.model.document import Document, DocumentInfo, NewDocument, text_hash
+from registry.model.errors import Conflict, NotFound
 from registry.model.page import Page, page_of
 from registry.model.time import IdMaker, now
+from registry.store.backlog import await_indexing, stop_waiting
 from registry.store.database import Database
-from registry.store.entries import Entries
+from registry.store.forgotten import mark_of, note_forgotten
 from registry.store.namespaces import find_namespace
 from registry.store.records import columns_of, given, record
 from registry.store.tables import documents, entries
 from registry.store.visibility import visible_documents
+from registry.store.writer import stale_cache
+
+INFO = select(*columns_of(DocumentInfo, documents))
 
 _new_id = IdMaker("doc")
-_INFO = select(*columns_of(DocumentInfo, documents))
+_INSERT = documents.insert()
 
 
 def _missing(document_id: str) -> NotFound:
     return NotFound(f"There is no document {document_id}.")
 
 
+def document_row(**values: Any) -> dict[str, Any]:
+    moment = now()
+    plain = {"visibility": "private", "is_secret": False, "is_chat": False, "unsorted_from": None, "turns": []}
+    return (
+        {"id": _new_id(), "created_at": moment, "updated_at": moment, "hash": text_hash(values["text"])}
+        | plain
+        | values
+    )
+
+
+def add_documents(connection: Connection, rows: list[dict[str, Any]], *, is_bulk: bool) -> None:
+    if rows:
+        connection.execute(_INSERT, rows)
+        stop_waiting(connection, ids := [row["id"] for row in rows])  # an export may bring back a deleted id
+        await_indexing(connection, ids, is_bulk=is_bulk)
+
+
+def rewrite_document(connection: Connection, document_id: str, *, is_bulk: bool, **values: Any) -> dict[str, Any]:
+    """Give it another text. Gives the values that were stored."""
+    values["hash"] = text_hash(values["text"])
+    connection.execute(documents.update().where(documents.c.id == document_id).values(values))
+    connection.execute(entries.delete().where(entries.c.document_id == document_id))
+    stop_waiting(connection, [document_id])
+    await_indexing(connection, [document_id], is_bulk=is_bulk)
+    stale_cache(connection)
+    return values
+
+
+def import_marks(external_id: str | None, digest: str) -> list[str]:
+    """How an import knows a deleted document: by where it came from, and for a file that has moved, by its text."""
+    return [mark_of("document", name) for name in (external_id, digest) if name]
+
+
+def delete_document(connection: Connection, document: RowMapping) -> None:
+    connection.execute(documents.delete().where(documents.c.id == document["id"]))
+    note_forgotten(connection, mark_of(document["id"]), *import_marks(document["external_id"], document["hash"]))
+
+
 class Documents:
-    def __init__(self, database: Database, index: Entries) -> None:
+    def __init__(self, database: Database) -> None:
         self._database = database
-        self._index = index
 
     async def save(self, caller: Caller, new: NewDocument) -> DocumentInfo:
         caller.require(Right.WRITE)
-        content = {"title": new.title, "hash": sha256(new.text.encode()).hexdigest()}
+        content = {"title": new.title, "text": new.text}
         place = {"namespace": new.namespace, "external_id": new.external_id}
+        access = given(visibility=new.visibility, is_secret=False)
 
-        def change(connection: Connection) -> tuple[DocumentInfo, bool]:
+        def change(connection: Connection) -> DocumentInfo:
             find_namespace(connection, caller, new.namespace)
-            old = connection.execute(_INFO.filter_by(**place)).mappings().first() if new.external_id else None
-            is_changed = not old or any(old[name] != value for name, value in content.items())
-            values = given(visibility=new.visibility)
-            if is_changed:
-                values |= {**content, "text": new.text, "updated_at": now()}
+            old = connection.execute(INFO.filter_by(**place)).mappings().first() if new.external_id else None
             if not old:
-                values = {"id": _new_id(), "visibility": "private", "created_at": values["updated_at"]} | place | values
-                connection.execute(documents.insert().values(values))
-            elif values:
-                connection.execute(documents.update().where(documents.c.id == old["id"]).values(values))
-            if old and is_changed:
-                connection.execute(entries.delete().where(entries.c.document_id == old["id"]))
-            return record(DocumentInfo, {**(old or {}), **values}), is_changed
+                add_documents(connection, [row := document_row(**content, **place, **access)], is_bulk=False)
+                return record(DocumentInfo, row)
+            if old["is_chat"]:
+                raise Conflict(f"The external_id {new.external_id} names an imported chat.")
+            if (old["title"], old["hash"]) == (new.title, text_hash(new.text)):
+                connection.execute(documents.update().where(documents.c.id == old["id"]).values(values := access))
+            else:
+                values = rewrite_document(connection, old["id"], is_bulk=False, updated_at=now(), **content, **access)
+            return record(DocumentInfo, {**old, **values})
 
-        saved, is_changed = await self._database.write(change)
-        if is_changed:
-            self._index.expect_document(saved.id)
-        return saved
+        return await self._database.write(change)
 
     async def get(self, caller: Caller, document_id: str) -> Document:
         caller.require(Right.READ)
@@ -64,7 +101,7 @@ class Documents:
 
     async def page(self, caller: Caller, limit: int, cursor: str | None, namespace: str | None) -> Page[DocumentInfo]:
         caller.require(Right.READ)
-        query = _INFO.where(visible_documents(caller), documents.c.id > (cursor or ""))
+        query = INFO.where(visible_documents(caller), documents.c.id > (cursor or ""))
         query = query.filter_by(**given(namespace=namespace)).order_by(documents.c.id).limit(limit + 1)
         found = await self._database.read(lambda connection: [DocumentInfo(*row) for row in connection.execute(query)])
         return page_of(found, limit, lambda document: document.id)
@@ -73,7 +110,8 @@ class Documents:
         caller.require(Right.WRITE)
 
         def change(connection: Connection) -> None:
-            if not connection.execute(documents.delete().where(documents.c.id == document_id)).rowcount:
+            if not (document := connection.execute(INFO.where(documents.c.id == document_id)).mappings().first()):
                 raise _missing(document_id)
+            delete_document(connection, document)
 
         await self._database.erase(change)

@@ -13,6 +13,7 @@ from registry.model.names import OWNER_ENTITY
 from registry.model.page import Page, page_of
 from registry.model.time import EPOCH, now, utc
 from registry.store.database import Database
+from registry.store.forgotten import mark_of, note_forgotten
 from registry.store.namespaces import find_namespace
 from registry.store.records import Query, columns_of, given, record
 from registry.store.tables import entities, facts
@@ -135,5 +136,6 @@ class Entities:
         def change(connection: Connection) -> None:
             entity = find_entity(connection, caller, namespace, key)
             connection.execute(entities.delete().where(entities.c.id == entity["id"]))
+            note_forgotten(connection, mark_of("entity", f"{namespace}/{key}"))
 
         await self._database.erase(change)

@@ -3,29 +3,24 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from datetime import datetime
-from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
-from sqlalchemy import Connection, Row, String, Table, bindparam, exists, func, select
+from sqlalchemy import Connection, Row, bindparam, exists, false, func, select, union_all
 
 from registry.model.access import OWNER
-from registry.model.document import Document
-from registry.model.index import Entry, headed
+from registry.model.index import Entry, Source, Text, headed
 from registry.model.knowledge import EntityWithFacts
-from registry.model.memory import RawMemory
 from registry.model.time import now
+from registry.store.backlog import await_indexing, next_waiting, stop_waiting
 from registry.store.database import Database
 from registry.store.entities import STALE, present_of, with_facts
 from registry.store.internals import read_internal, write_internal
-from registry.store.records import columns_of
-from registry.store.tables import documents, entities, entries, memories, vectors
+from registry.store.tables import backlog, documents, entities, entries, memories, vectors
 
-MEMORIES_AT_ONCE, CHARACTERS_AT_ONCE, ENTITIES_AT_ONCE = 500, 500_000, 20
+ENTITIES_AT_ONCE = 20
+MOST_WORTH_WAITING_FOR = 2000  # sources that are missing from the index. More are indexed as an import's are.
 
-_IDS = bindparam("ids", type_=String, expanding=True)
-_RAW = select(*columns_of(RawMemory, memories)).where(memories.c.id.in_(_IDS)).order_by(memories.c.id)
-_LACKING = select(memories.c.id).where(memories.c.id.in_(_IDS), ~exists().where(entries.c.memory_id == memories.c.id))
 _INSERT = entries.insert()
 _NEXT_DUE = select(func.min(entities.c.index_due))
 _AFTER = (
@@ -35,6 +30,27 @@ _AFTER = (
     .order_by(entries.c.id)
     .limit(bindparam("count"))
 )
+_LAST_BATCH = select(func.coalesce(func.max(vectors.c.batch), 0))
+_EXTENT = select(
+    select(func.count()).where(backlog.c.is_bulk == false()).scalar_subquery(),
+    select(func.coalesce(func.max(entries.c.id), 0)).scalar_subquery(),
+    _LAST_BATCH.scalar_subquery(),
+)
+_UNINDEXED = union_all(
+    *(
+        select(table.c.id).where(
+            ~exists().where(entries.c[column] == table.c.id),
+            ~exists().where(backlog.c.is_bulk.in_((False, True)), backlog.c.id == table.c.id),
+        )
+        for table, column in ((memories, "memory_id"), (documents, "document_id"))
+    )
+)
+
+
+class Extent(NamedTuple):
+    waiting: int  # sources that a recall waits for
+    last_entry: int
+    last_batch: int  # of vectors
 
 
 def _insert(connection: Connection, made: Sequence[Entry]) -> None:
@@ -42,42 +58,36 @@ def _insert(connection: Connection, made: Sequence[Entry]) -> None:
         connection.execute(_INSERT, [msgspec.structs.asdict(entry) for entry in made])
 
 
-def _unindexed(connection: Connection, table: Table, column: str) -> dict[str, None]:
-    lacking = select(table.c.id).where(~exists().where(entries.c[column] == table.c.id)).order_by(table.c.id)
-    return dict.fromkeys(connection.scalars(lacking))
+def _unchanged(connection: Connection, sources: dict[str, Source | None]) -> tuple[set[str], set[str]]:
+    """The ids of those that are still as they were read, and of those that are stored but have changed."""
+    texts = {name: (source.hash, source.title) for name, source in sources.items() if isinstance(source, Text)}
+    if not texts:
+        return set(connection.scalars(select(memories.c.id).where(memories.c.id.in_(sources)))), set()
+    rows = connection.execute(
+        select(documents.c.id, documents.c.hash, documents.c.title).where(documents.c.id.in_(texts))
+    )
+    is_same = {name: texts[name] == (digest, title) for name, digest, title in rows}
+    return {name for name in is_same if is_same[name]}, {name for name in is_same if not is_same[name]}
 
 
 class Entries:
-    """What awaits indexing is remembered only in memory, so that a save writes nothing more. `open` finds it again."""
-
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._memories: dict[str, None] = {}
-        self._documents: dict[str, None] = {}
         self.changed: asyncio.Event = database.changed
-
-    def expect_memories(self, ids: Sequence[str]) -> None:
-        self._memories.update(dict.fromkeys(ids))
-        self.changed.set()
-
-    def expect_document(self, document_id: str) -> None:
-        self._documents[document_id] = None
-        self.changed.set()
-
-    @property
-    def waiting(self) -> int:
-        return len(self._memories) + len(self._documents)
+        self.imported = asyncio.Event()  # by this process
 
     async def open(self, version: int) -> None:
-        """Drop an index of another version, and find all that is not in the index."""
+        """Drop an index of another version, and queue all that is not in the index."""
 
         def reset(connection: Connection) -> None:
-            connection.execute(entries.delete())
-            connection.execute(entities.update().values(STALE))
-            write_internal(connection, "index version", b"%d" % version)
+            if not is_usable(connection):  # unless another process has just done it
+                connection.execute(entries.delete())
+                connection.execute(entities.update().values(STALE))
+                write_internal(connection, "index version", b"%d" % version)
 
-        def find(connection: Connection) -> tuple[dict[str, None], dict[str, None]]:
-            return _unindexed(connection, memories, "memory_id"), _unindexed(connection, documents, "document_id")
+        def queue(connection: Connection) -> None:
+            ids = connection.scalars(_UNINDEXED).all()
+            await_indexing(connection, ids, is_bulk=len(ids) > MOST_WORTH_WAITING_FOR)
 
         def is_usable(connection: Connection) -> bool:
             has_entries = connection.scalar(select(entries.c.id).limit(1)) is not None
@@ -85,52 +95,25 @@ class Entries:
 
         if not await self._database.read(is_usable):
             await self._database.write(reset)
-        found_memories, found_documents = await self._database.read(find)
-        self._memories, self._documents = found_memories | self._memories, found_documents | self._documents
+        if await self._database.read(lambda connection: connection.scalar(_UNINDEXED.limit(1))):
+            await self._database.write(queue, stales_cache=False)
+            self.imported.set()
 
-    async def index_memories(self, describe: Callable[[list[RawMemory]], Awaitable[list[Entry]]]) -> None:
-        """The next few that wait."""
-        ids = list(islice(self._memories, MEMORIES_AT_ONCE))
+    async def extent(self) -> Extent:
+        return await self._database.look_up(lambda connection: Extent(*connection.execute(_EXTENT).one()))
 
-        def read(connection: Connection) -> list[RawMemory]:
-            found, characters = [], 0
-            with connection.execute(_RAW, {"ids": ids}) as rows:
-                for row in rows:
-                    found.append(RawMemory(*row))
-                    if (characters := characters + len(row.text)) > CHARACTERS_AT_ONCE:
-                        ids[:] = [memory_id for memory_id in ids if memory_id <= row.id]
-                        break
-            return found
+    async def index_next(self, describe: Callable[[list[Source]], Awaitable[list[Entry]]], *, is_bulk: bool) -> int:
+        """The next few that wait, and how many they were. A document that changes meanwhile goes on waiting."""
 
         def change(connection: Connection) -> None:
-            lacking = set(connection.scalars(_LACKING, {"ids": ids}))  # not one that has been forgotten meanwhile
-            _insert(connection, [entry for entry in made if entry.memory_id in lacking])
+            same, changed = _unchanged(connection, sources)
+            ours = same & stop_waiting(connection, list(sources.keys() - changed))  # another process may be first
+            _insert(connection, [entry for entry in made if (entry.memory_id or entry.document_id) in ours])
 
-        if ids:
-            made = await describe(await self._database.read(read))
+        if sources := await self._database.read(lambda connection: next_waiting(connection, is_bulk=is_bulk)):
+            made = await describe([source for source in sources.values() if source])
             await self._database.write(change, stales_cache=False)
-            for memory_id in ids:
-                del self._memories[memory_id]
-
-    async def index_document(self, describe: Callable[[Document], list[Entry]]) -> None:
-        """The next that waits. If it changes meanwhile, it waits again."""
-        if not self._documents:
-            return
-        del self._documents[document_id := next(iter(self._documents))]
-        by_id = select(*columns_of(Document, documents)).where(documents.c.id == document_id)
-
-        def change(connection: Connection) -> None:
-            if connection.scalar(by_id.with_only_columns(documents.c.updated_at)) == document.updated_at:
-                connection.execute(entries.delete().where(entries.c.document_id == document_id))
-                _insert(connection, made)
-
-        try:
-            if row := await self._database.read(lambda connection: connection.execute(by_id).first()):
-                made = await asyncio.to_thread(describe, document := Document(*row))
-                await self._database.write(change)
-        except BaseException:
-            self._documents[document_id] = None
-            raise
+        return len(sources)
 
     async def entities_due(self) -> datetime | None:
         """When the next entity needs indexing: at once after a change, or when a fact of it begins or ends."""
@@ -168,11 +151,19 @@ class Entries:
 
     async def put_vectors(self, made: dict[int, bytes]) -> None:
         def change(connection: Connection) -> None:
+            batch = int(read_internal(connection, "vector batch") or 0) + 1  # which no deletion takes back
+            write_internal(connection, "vector batch", b"%d" % batch)
             connection.execute(vectors.delete().where(vectors.c.entry_id.in_(made)))
             if stored := connection.scalars(select(entries.c.id).where(entries.c.id.in_(made))).all():
-                connection.execute(vectors.insert(), [{"entry_id": id_, "vector": made[id_]} for id_ in stored])
+                rows = [{"entry_id": id_, "vector": made[id_], "batch": batch} for id_ in stored]
+                connection.execute(vectors.insert(), rows)
 
         await self._database.write(change, stales_cache=False)
+
+    async def vectors_between(self, after: int, last: int) -> dict[int, bytes]:
+        """Of those batches, by entry."""
+        query = select(vectors.c.entry_id, vectors.c.vector).where(vectors.c.batch > after, vectors.c.batch <= last)
+        return await self._database.read(lambda connection: dict(connection.execute(query).tuples().all()))
 
     async def embedder(self) -> bytes | None:
         """What was noted of the model that made the vectors."""

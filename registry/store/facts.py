@@ -15,19 +15,20 @@ from registry.model.page import Page, page_of
 from registry.model.time import LATEST, TICK, now, time_cursor, utc
 from registry.store.database import Database
 from registry.store.entities import STALE, find_entity, present_of
+from registry.store.forgotten import mark_of, note_forgotten
 from registry.store.history import Details, History, holds_at
 from registry.store.records import columns_of, given, record
 from registry.store.tables import entities, facts, readings
 from registry.store.visibility import visible_facts
 
 
-def _canonical(value: Any) -> bytes:
+def canonical(value: Any) -> bytes:
     """Values are compared as JSON, because 1, 1.0 and True are equal in Python."""
     return msgspec.json.encode(value, order="sorted")
 
 
 def _value_of(row: Details) -> Hashable:
-    return _canonical(row["value"]), row["unit"]
+    return canonical(row["value"]), row["unit"]
 
 
 FACT_HISTORY = History(facts, ("entity_id", "key"), _value_of)
@@ -81,7 +82,7 @@ def put_fact(connection: Connection, entity: RowMapping, fact: str, new: NewFact
     if held is None:
         check_room(entity, connection.execute(_COUNT, {"id": entity["id"]}).scalar_one() + 1)
     row = fact_row(entity["id"], fact, new.value, new.source or "owner", {**spans[0]} if spans else None)
-    repeated = held and _canonical(held["value"]) == _canonical(new.value)
+    repeated = held and canonical(held["value"]) == canonical(new.value)
     row["unit"] = new.unit or (held["unit"] if held and repeated else None)
     stored = edit.affirm(row, given(labels=new.labels, visibility=new.visibility))
     edit.save()
@@ -150,6 +151,7 @@ class Facts:
             deleted = connection.execute(doomed if erase else doomed.where(facts.c.valid_from > moment)).rowcount
             if erase:
                 deleted += connection.execute(readings.delete().filter_by(entity_id=entity["id"], key=fact)).rowcount
+                note_forgotten(connection, mark_of("fact", f"{namespace}/{key}", fact))
             edit = FACT_HISTORY.edit(connection, moment, _spans_around(connection, entity, fact, moment))
             if not deleted and not edit.held():
                 raise _missing(entity, fact)

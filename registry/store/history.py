@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, FromClause, RowMapping, Table, and_, bindparam, or_
 
 from registry.model.time import TICK
-from registry.model.timeline import Span, place, span_at
+from registry.model.timeline import Span, merge, place, span_at
 
 Identity = tuple[Any, ...]
 Details = Mapping[str, Any]
@@ -47,7 +47,7 @@ class Edit:
         self._placed: dict[Identity, list[Span]] = {}
         for row in sorted(rows, key=lambda row: row["valid_from"]):
             asserted = [row["valid_from"] + offset * TICK for offset in row["asserted"]]
-            details = {name: value for name, value in row.items() if name not in TIME_COLUMNS}
+            details = _details(row)
             span = Span(history.value_of(details), asserted, row["valid_to"], details)
             self._stored.setdefault(self._identity(details), []).append(span)
 
@@ -69,6 +69,24 @@ class Edit:
     def retract(self, identity: Identity) -> None:
         self._placed[identity] = place(self._stored.get(identity, []), self._moment, None)
 
+    def merge(self, rows: Sequence[Details]) -> int:
+        """Take in spans from another registry, whose `asserted` are times. Gives the number that changed nothing."""
+        theirs: dict[Identity, list[Span]] = {}
+        for row in rows:
+            span = Span(self._history.value_of(row), row["asserted"], row["valid_to"], _details(row))
+            theirs.setdefault(self._identity(row), []).append(span)
+        known = 0
+        for identity, spans in theirs.items():
+            ours = self._stored.get(identity, [])
+            self._placed[identity] = merge(ours, spans)
+            details = {time: span.details for span in spans for time in span.asserted}
+            for span in self._placed[identity]:
+                span.details = span.details or details[span.valid_from]
+            starts = {time for span in ours for time in span.asserted}
+            is_same = self._placed[identity] == ours
+            known += sum(is_same or span.valid_from in starts for span in spans)
+        return known
+
     def save(self) -> None:
         deletes, updates, inserts = [], [], []
         for identity, placed in self._placed.items():
@@ -87,6 +105,10 @@ class Edit:
 
     def _identity(self, details: Details) -> Identity:
         return tuple(details[name] for name in self._history.identity)
+
+
+def _details(row: Mapping[Any, Any]) -> Details:
+    return {name: value for name, value in row.items() if name not in TIME_COLUMNS}
 
 
 def _row(span: Span) -> dict[str, Any]:

@@ -2,17 +2,20 @@
 
 import asyncio
 import secrets
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from typing import Any, Literal, get_args
 
 import msgspec
-from sqlalchemy import Connection, bindparam, func, select
+from sqlalchemy import ColumnElement, Connection, bindparam, func, select
 
 from registry.model.access import ASSISTANT
+from registry.model.errors import RegistryError
 from registry.model.memory import BUILTIN, SENSITIVITIES, Analysis, MemoryStatus, Sensitivity
 from registry.model.time import TICK, now
+from registry.store.chats import hide_if_secret
 from registry.store.database import Database
 from registry.store.proposals import propose
 from registry.store.tables import jobs, memories
@@ -20,13 +23,31 @@ from registry.store.visibility import visible_memories
 
 JobKind = Literal["analyze", "ask_model"]  # the built-in analyser, and then the LLM if there is one
 
-LEASE = timedelta(minutes=2)
+LEASE = timedelta(seconds=15)  # so long does the job of a process that died wait for another
 FIRST_RETRY = timedelta(seconds=1)
 LONGEST_RETRY = timedelta(minutes=2)
 
 _ENQUEUE = jobs.insert()
 _HELD = (jobs.c.memory_id == bindparam("job"), jobs.c.kind == bindparam("job_kind"))
 _RESCHEDULE = jobs.update().where(*_HELD)
+_DUE = (
+    select(
+        jobs.c.memory_id,
+        memories.c.text,
+        func.coalesce(memories.c.occurred_at, memories.c.created_at),
+        memories.c.speaker,
+        memories.c.analysis,
+        memories.c.category.is_not(None),
+        jobs.c.is_bulk,
+        jobs.c.attempts + 1,
+    )
+    .join_from(jobs, memories)
+    .where(
+        jobs.c.kind == bindparam("kind"), jobs.c.is_bulk == bindparam("is_bulk"), jobs.c.due_at <= bindparam("moment")
+    )
+    .order_by(jobs.c.due_at)
+    .limit(bindparam("most"))
+)
 _RECORD = memories.update().where(memories.c.id == bindparam("memory"))
 
 
@@ -38,8 +59,14 @@ class Job:
     said_at: datetime
     speaker: str | None
     stored: dict[str, Any]  # the memory's analysis so far
+    is_from_chat: bool
+    is_bulk: bool
     attempts: int  # this one included
     lease: str
+
+    @property
+    def said_on(self) -> date:
+        return self.said_at.astimezone().date()
 
     @property
     def by_model(self) -> Analysis | None:
@@ -48,15 +75,19 @@ class Job:
         return msgspec.convert(self.stored | {"failure": None}, Analysis) if is_by_model else None
 
 
-def enqueue(connection: Connection, kind: JobKind, memory_ids: Sequence[str]) -> None:
-    due = {"kind": kind, "due_at": now(), "attempts": 0, "lease": None}
-    connection.execute(_ENQUEUE, [due | {"memory_id": memory_id} for memory_id in memory_ids])
+def enqueue(connection: Connection, kind: JobKind, memory_ids: Sequence[str], *, is_bulk: bool = False) -> None:
+    if memory_ids:
+        due = {"kind": kind, "due_at": now(), "attempts": 0, "lease": None, "is_bulk": is_bulk}
+        connection.execute(_ENQUEUE, [due | {"memory_id": memory_id} for memory_id in memory_ids])
+
+
+def _leased(claimed: Sequence[Job]) -> tuple[ColumnElement[bool], ...]:
+    return jobs.c.memory_id.in_([job.memory_id for job in claimed]), jobs.c.lease.in_({job.lease for job in claimed})
 
 
 def _still_held(connection: Connection, claimed: Sequence[Job]) -> set[str]:
     """A job whose lease ran out may have gone to another worker, or its memory may be forgotten."""
-    ours = (jobs.c.memory_id.in_([job.memory_id for job in claimed]), jobs.c.lease.in_({job.lease for job in claimed}))
-    return set(connection.scalars(select(jobs.c.memory_id).where(*ours)))
+    return set(connection.scalars(select(jobs.c.memory_id).where(*_leased(claimed))))
 
 
 def _record(connection: Connection, results: Sequence[tuple[Job, Analysis]], unfinished: set[str]) -> None:
@@ -80,12 +111,17 @@ class Jobs:
     def __init__(self, database: Database) -> None:
         self._database = database
         self.added: dict[JobKind, asyncio.Event] = {kind: asyncio.Event() for kind in get_args(JobKind)}
+        database.woken_by_peers += self.added.values()
 
     async def release_all(self, *, has_model: bool) -> None:
-        """At start, every lease is that of a process that died. With no LLM, the built-in analysis is the last word."""
+        """At start, every lease is that of a process that died, unless others share the database.
+
+        With no LLM, the built-in analysis is the last word.
+        """
 
         def change(connection: Connection) -> None:
-            connection.execute(jobs.update().where(jobs.c.lease.is_not(None)).values(lease=None, due_at=now()))
+            if not self._database.is_shared:
+                connection.execute(jobs.update().where(jobs.c.lease.is_not(None)).values(lease=None, due_at=now()))
             if not has_model:
                 waiting = memories.c.id.in_(select(jobs.c.memory_id).where(jobs.c.kind == "ask_model"))
                 connection.execute(memories.update().where(waiting).values(status="analyzed"))
@@ -94,41 +130,51 @@ class Jobs:
         await self._database.write(change, stales_cache=False)
 
     async def next_due(self, kind: JobKind) -> datetime | None:
-        soonest = select(func.min(jobs.c.due_at)).where(jobs.c.kind == kind)
-        due: datetime | None = await self._database.read(lambda connection: connection.scalar(soonest))
-        return due
+        soonest = [select(func.min(jobs.c.due_at)).filter_by(kind=kind, is_bulk=is_bulk) for is_bulk in (False, True)]
+        both = select(*(query.scalar_subquery() for query in soonest))
+        return min(filter(None, await self._database.read(lambda link: link.execute(both).one())), default=None)
 
     async def claim(self, kind: JobKind, most_jobs: int, most_characters: int) -> list[Job]:
-        """Lease the jobs that are due, oldest first."""
+        """Lease the jobs that are due, oldest first. Those of an import wait for all others."""
         lease = secrets.token_hex(8)
-        said_at = func.coalesce(memories.c.occurred_at, memories.c.created_at)
 
-        def change(connection: Connection) -> list[Job]:
-            moment, characters, claimed = now(), 0, []
-            due = (
-                select(
-                    jobs.c.memory_id,
-                    memories.c.text,
-                    said_at,
-                    memories.c.speaker,
-                    memories.c.analysis,
-                    jobs.c.attempts + 1,
-                )
-                .join_from(jobs, memories)
-                .where(jobs.c.kind == kind, jobs.c.due_at <= moment)
-                .order_by(jobs.c.due_at)
-                .limit(most_jobs)
-            )
-            with connection.execute(due) as rows:
+        def due(connection: Connection, *, is_bulk: bool) -> list[Job]:
+            characters, found = 0, []
+            with connection.execute(
+                _DUE, {"kind": kind, "is_bulk": is_bulk, "moment": now(), "most": most_jobs}
+            ) as rows:
                 for row in rows:
-                    claimed.append(Job(kind, *row, lease))
+                    found.append(Job(kind, *row, lease))
                     if (characters := characters + len(row.text)) >= most_characters:
                         break
+            return found
+
+        def change(connection: Connection) -> list[Job]:
+            claimed = due(connection, is_bulk=False) or due(connection, is_bulk=True)
             taken = jobs.update().where(jobs.c.kind == kind, jobs.c.memory_id.in_([job.memory_id for job in claimed]))
-            connection.execute(taken.values(lease=lease, due_at=moment + LEASE, attempts=jobs.c.attempts + 1))
+            connection.execute(taken.values(lease=lease, due_at=now() + LEASE, attempts=jobs.c.attempts + 1))
             return claimed
 
         return await self._database.write(change, stales_cache=False)
+
+    @asynccontextmanager
+    async def holding(self, claimed: Sequence[Job]) -> AsyncIterator[None]:
+        """Keep the lease for as long as the work takes."""
+
+        def renew(connection: Connection) -> None:
+            connection.execute(jobs.update().where(*_leased(claimed)).values(due_at=now() + LEASE))
+
+        async def keep() -> None:
+            while True:
+                await asyncio.sleep(LEASE.total_seconds() / 3)
+                with suppress(RegistryError):
+                    await self._database.write(renew, stales_cache=False)
+
+        keeper = asyncio.create_task(keep())
+        try:
+            yield
+        finally:
+            keeper.cancel()
 
     async def finish_analyses(self, results: Sequence[tuple[Job, Analysis]], *, has_model: bool = False) -> None:
         """With an LLM, the memories keep this metadata but stay `raw_only` until it has had its turn."""
@@ -138,8 +184,10 @@ class Jobs:
             done = [(job, result) for job, result in results if job.memory_id in held]
             onward = {job.memory_id for job, result in done if has_model and not result.failure}
             _record(connection, done, onward)
-            if onward:
-                enqueue(connection, "ask_model", sorted(onward))
+            enqueue(connection, "ask_model", sorted(onward), is_bulk=any(job.is_bulk for job, _ in done))
+            for job, result in done:
+                if result.claims and not job.by_model:
+                    propose(connection, job.memory_id, job.said_at, result.claims)
 
         await self._database.write(change, stales_cache=False)
         self.added["ask_model"].set()
@@ -167,6 +215,7 @@ class Jobs:
                     not in connection.execute(select(memories.c.corrections).where(of_memory)).scalar_one()
                 ):
                     connection.execute(memories.update().where(of_memory, lower).values(sensitivity=sensitivity))
+                    hide_if_secret(connection, job.memory_id)
 
         await self._database.write(change, stales_cache=sensitivity == "secret")
 

@@ -7,15 +7,17 @@ from typing import Any, TypeVar
 
 import msgspec
 from sqlalchemy import Connection, RowMapping, bindparam, select
-from sqlalchemy.exc import IntegrityError
 
 from registry.model.access import OWNER, Caller, Right
 from registry.model.errors import Conflict, NotFound
 from registry.model.memory import Correction, Memory, MemoryStatus, NewMemory, SavedMemory, Sensitivity
+from registry.model.names import BUILT_IN_NAMESPACES
 from registry.model.page import Page, page_of
 from registry.model.time import IdMaker, now, utc
+from registry.store.backlog import await_indexing
+from registry.store.chats import cut_turn, hide_if_secret
 from registry.store.database import Database
-from registry.store.entries import Entries
+from registry.store.forgotten import mark_of, note_forgotten
 from registry.store.jobs import Jobs, enqueue
 from registry.store.namespaces import find_namespace
 from registry.store.records import Query, given
@@ -38,7 +40,9 @@ def _by_id(caller: Caller) -> Query:
 
 
 def _memory(row: RowMapping | Row, kind: type[M]) -> M:
-    return msgspec.convert({**row["analysis"], **row, **row["corrections"], "corrected": [*row["corrections"]]}, kind)
+    return msgspec.convert(
+        {**row["analysis"], **row, **row["corrections"], "corrected": sorted(row["corrections"])}, kind
+    )
 
 
 def _find(connection: Connection, caller: Caller, memory_id: str) -> RowMapping:
@@ -47,7 +51,7 @@ def _find(connection: Connection, caller: Caller, memory_id: str) -> RowMapping:
     return row
 
 
-def _row(new: NewMemory, sensitivity: Sensitivity) -> Row:
+def memory_row(new: NewMemory, sensitivity: Sensitivity) -> Row:
     return msgspec.structs.asdict(new) | {
         "id": _new_id(),
         "status": "raw_only",
@@ -56,6 +60,8 @@ def _row(new: NewMemory, sensitivity: Sensitivity) -> Row:
         "occurred_at": new.occurred_at and utc(new.occurred_at),
         "analysis": {},
         "corrections": {},
+        "category": None,
+        "chat_id": None,
     }
 
 
@@ -74,33 +80,31 @@ def _save(connection: Connection, batches: list[list[Row]]) -> list[list[Row]]:
 
     firsts = [[first_of(row) for row in rows] for rows in batches]
     if fresh := [row for row, first in zip(chain(*batches), chain(*firsts), strict=True) if row is first]:
-        _insert(connection, fresh)
+        for name in {row["namespace"] for row in fresh}.difference(BUILT_IN_NAMESPACES):
+            find_namespace(connection, OWNER, name)
+        add_memories(connection, fresh, is_bulk=False)
     return firsts
 
 
-def _insert(connection: Connection, rows: list[Row]) -> None:
-    try:
+def add_memories(connection: Connection, rows: list[Row], *, is_bulk: bool) -> None:
+    if rows:
         connection.execute(_INSERT, rows)
-    except IntegrityError:
-        for name in {row["namespace"] for row in rows}:
-            find_namespace(connection, OWNER, name)
-        raise
-    enqueue(connection, "analyze", [row["id"] for row in rows])
+        await_indexing(connection, (row["id"] for row in rows), is_bulk=is_bulk)
+        enqueue(connection, "analyze", [row["id"] for row in rows if row["status"] == "raw_only"], is_bulk=is_bulk)
 
 
 class Memories:
-    def __init__(self, database: Database, queue: Jobs, index: Entries) -> None:
+    def __init__(self, database: Database, queue: Jobs) -> None:
         self._database = database
         self._jobs = queue
-        self._index = index
 
     async def save(self, caller: Caller, items: Sequence[tuple[NewMemory, Sensitivity]]) -> list[SavedMemory]:
         """Store all or none."""
         caller.require(Right.USE_MEMORIES)
-        rows = [_row(new, sensitivity) for new, sensitivity in items]
+        rows = [memory_row(new, sensitivity) for new, sensitivity in items]
         stored = await self._database.write_with_others(_save, rows, stales_cache=False)
         self._jobs.added["analyze"].set()
-        self._index.expect_memories([row["id"] for row in stored])
+        self._database.changed.set()
         # A caller who repeats a secret knows its text, but may not read what was stored with it.
         shown = (
             first if first["sensitivity"] != "secret" or caller.role == "owner" else row | {"id": first["id"]}
@@ -133,6 +137,7 @@ class Memories:
             corrections = given(**row["corrections"] | msgspec.to_builtins(correction))
             values = {"corrections": corrections, "sensitivity": corrections.get("sensitivity", row["sensitivity"])}
             connection.execute(memories.update().where(memories.c.id == memory_id).values(values))
+            hide_if_secret(connection, memory_id)
             return _memory({**row, **values}, Memory)
 
         return await self._database.write(change)
@@ -156,7 +161,10 @@ class Memories:
         caller.require(Right.TEND_MEMORIES)
 
         def change(connection: Connection) -> None:
-            _find(connection, caller, memory_id)
+            memory = _find(connection, caller, memory_id)
             connection.execute(memories.delete().where(memories.c.id == memory_id))
+            note_forgotten(connection, mark_of(memory_id))
+            if memory["chat_id"]:
+                cut_turn(connection, memory)
 
         await self._database.erase(change)

@@ -8,6 +8,7 @@ from registry.model.knowledge import Namespace
 from registry.model.names import BUILT_IN_NAMESPACES
 from registry.model.page import Page, page_of
 from registry.store.database import Database
+from registry.store.forgotten import mark_of, note_forgotten
 from registry.store.tables import namespaces
 from registry.store.visibility import visible_namespaces
 
@@ -21,6 +22,11 @@ def find_namespace(connection: Connection, caller: Caller, name: str) -> Namespa
     return Namespace(name)
 
 
+def ensure_namespace(connection: Connection, name: str) -> None:
+    if connection.scalar(select(namespaces).where(namespaces.c.name == name)) is None:
+        connection.execute(namespaces.insert().values(name=name))
+
+
 class Namespaces:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -29,8 +35,7 @@ class Namespaces:
         caller.require(Right.WRITE)
 
         def change(connection: Connection) -> Namespace:
-            if connection.scalar(select(namespaces).where(namespaces.c.name == name)) is None:
-                connection.execute(namespaces.insert().values(name=name))
+            ensure_namespace(connection, name)
             return Namespace(name)
 
         return await self._database.write(change)
@@ -54,5 +59,6 @@ class Namespaces:
         def change(connection: Connection) -> None:
             find_namespace(connection, caller, name)
             connection.execute(namespaces.delete().where(namespaces.c.name == name))
+            note_forgotten(connection, mark_of("namespace", name))
 
         await self._database.erase(change)

@@ -19,12 +19,12 @@ from registry.store.tables import entities, readings
 _UPDATE = readings.update().where(readings.c.id == bindparam("row"))
 
 
-def _day(row: RowMapping) -> Day:
+def day_in(row: RowMapping) -> Day:
     low, high = row["extremes"]
     return Day(row["day"], low, high, row["is_summary"], row["points"])
 
 
-def _columns(day: Day) -> dict[str, Any]:
+def columns_of_day(day: Day) -> dict[str, Any]:
     return {"extremes": [day.low, day.high], "is_summary": day.is_summary, "points": day.points}
 
 
@@ -43,12 +43,12 @@ def record_readings(
     updates, inserts = [], []
     for (entity_id, key), value in values.items():
         row = stored.get((entity_id, key))
-        day = _day(row) if row else Day(today, value, value, is_summary=age >= DETAILED_DAYS)
+        day = day_in(row) if row else Day(today, value, value, is_summary=age >= DETAILED_DAYS)
         day.add(moment, value)
         if row:
-            updates.append({"row": row["id"], **_columns(day)})
+            updates.append({"row": row["id"], **columns_of_day(day)})
         else:
-            inserts.append({"entity_id": entity_id, "key": key, "day": today, **_columns(day)})
+            inserts.append({"entity_id": entity_id, "key": key, "day": today, **columns_of_day(day)})
     for statement, rows in ((_UPDATE, updates), (readings.insert(), inserts)):
         if rows:
             connection.execute(statement, rows)
@@ -64,8 +64,8 @@ def age_readings(connection: Connection, machine_id: int, before: datetime, newe
     aged = (ours, readings.c.day.between(day_of(before) - DETAILED_DAYS + 1, day_of(newest) - DETAILED_DAYS))
     summaries = []
     for row in connection.execute(select(readings).where(*aged)).mappings():
-        (day := _day(row)).summarise()
-        summaries.append({"entity_id": row["entity_id"], "key": row["key"], "day": day.day, **_columns(day)})
+        (day := day_in(row)).summarise()
+        summaries.append({"entity_id": row["entity_id"], "key": row["key"], "day": day.day, **columns_of_day(day)})
     if summaries:
         # Written anew, summaries lie close together. Shrunk in place, they would leave most of each page empty.
         connection.execute(readings.delete().where(*aged))
@@ -97,7 +97,7 @@ class Readings:
                 .order_by(readings.c.day.desc())
             )
             with connection.execute(days) as rows:
-                found = (reading for row in rows.mappings() for reading in _day(row).newest_first())
+                found = (reading for row in rows.mappings() for reading in day_in(row).newest_first())
                 return list(islice((reading for reading in found if first <= reading.at <= last), limit + 1))
 
         return page_of(await self._database.read(query), limit, lambda reading: time_cursor(reading.at))

@@ -1,12 +1,13 @@
 """Between rows and records."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TypeVar
 
 from msgspec import Struct
 from sqlalchemy import ColumnElement, FromClause, Select
 
 S = TypeVar("S", bound=Struct)
+T = TypeVar("T")
 Query = Select[*tuple[Any, ...]]
 
 
@@ -22,3 +23,9 @@ def record(kind: type[S], row: Mapping[Any, Any]) -> S:
 def given(**values: Any) -> dict[str, Any]:
     """The values that a caller did not leave out."""
     return {name: value for name, value in values.items() if value is not None}
+
+
+def in_slices(values: Iterable[T], size: int = 5000) -> Iterator[list[T]]:
+    """A statement takes only so many parameters."""
+    listed = list(values)
+    return (listed[start : start + size] for start in range(0, len(listed), size))

@@ -16,6 +16,7 @@ from registry.model.page import Page, page_of
 from registry.model.time import LATEST, TICK, now, time_cursor, utc
 from registry.store.database import Database
 from registry.store.entities import find_entity
+from registry.store.forgotten import mark_of, note_forgotten
 from registry.store.history import Edit, History, holds_at
 from registry.store.records import Query, given, record
 from registry.store.tables import entities, relations
@@ -158,6 +159,8 @@ class Relations:
             edit = _edit(connection, relation_id, moment)
             if not deleted and not edit.held():
                 raise _missing(relation_id)
+            if erase:
+                note_forgotten(connection, mark_of(relation_id))
             edit.retract((relation_id,))
             edit.save()
 

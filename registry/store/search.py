@@ -54,9 +54,16 @@ def _hits(caller: Caller) -> Query:
             case((memories.c.id.is_not(None), "memory"), (documents.c.id.is_not(None), "passage"), else_="fact"),
             entries.c.text,
             func.coalesce(memories.c.namespace, documents.c.namespace, entities.c.namespace),
-            func.coalesce(memories.c.occurred_at, memories.c.created_at, documents.c.updated_at, facts.c.valid_from),
+            func.coalesce(
+                memories.c.occurred_at,
+                memories.c.created_at,
+                entries.c.said_at,
+                documents.c.updated_at,
+                facts.c.valid_from,
+            ),
             func.coalesce(memories.c.speaker, documents.c.title, facts.c.source),
             entries.c.is_whole,
+            entries.c.model,
         )
         .where(entries.c.id.in_(bindparam("ids", expanding=True)))
     )

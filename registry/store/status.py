@@ -8,10 +8,11 @@ from registry.model.access import Caller
 from registry.model.status import Counts, Status
 from registry.model.time import now
 from registry.store.history import holds_at
+from registry.store.internals import database_id
 from registry.store.machines import machine_statuses
 from registry.store.records import Query
 from registry.store.relations import visible_relations
-from registry.store.tables import documents, entities, facts, jobs, memories, namespaces, proposals, relations
+from registry.store.tables import backlog, documents, entities, facts, jobs, memories, namespaces, proposals, relations
 from registry.store.visibility import (
     visible_documents,
     visible_entities,
@@ -23,7 +24,7 @@ from registry.store.visibility import (
 VERSION = version("local-knowledge-registry")
 
 
-def read_status(connection: Connection, caller: Caller) -> Status:
+def read_status(connection: Connection, caller: Caller, *, has_model: bool) -> Status:
     def count(rows: Query) -> int:
         return connection.execute(rows.with_only_columns(func.count(), maintain_column_froms=True)).scalar_one()
 
@@ -41,4 +42,11 @@ def read_status(connection: Connection, caller: Caller) -> Status:
     )
     active = or_(jobs.c.due_at <= moment, jobs.c.lease.is_not(None))
     pending = count(select(jobs).join(memories).where(active, visible_memories(caller)))
-    return Status(VERSION, pending, "off", "off", [], counts, machine_statuses(connection, caller))
+    if has_model:
+        pending += count(select(documents).where(documents.c.unsorted_from >= 0, visible_documents(caller)))
+    unindexed = sum(
+        count(select(backlog).join(table, table.c.id == backlog.c.id).where(visible))
+        for table, visible in ((memories, visible_memories(caller)), (documents, visible_documents(caller)))
+    )
+    machines = machine_statuses(connection, caller)
+    return Status(VERSION, database_id(connection), pending + unindexed, unindexed, "off", "off", [], counts, machines)

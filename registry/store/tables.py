@@ -3,10 +3,10 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Index, Table, UniqueConstraint
+from sqlalchemy import BigInteger, Index, Table, UniqueConstraint, column
 from sqlmodel import Field, SQLModel
 
-from registry.store.columns import Json, Time
+from registry.store.columns import Json, Time, Vector
 
 # Alembic's batch mode loses a constraint that has no name.
 SQLModel.metadata.naming_convention = {
@@ -99,9 +99,15 @@ class ReadingsRow(SQLModel, table=True):
     points: Any = Field(sa_type=Json, nullable=False)
 
 
+_OF_CHATS = column("chat_id").is_not(None)
+
+
 class MemoryRow(SQLModel, table=True):
     __tablename__ = "memories"
-    __table_args__ = (UniqueConstraint("namespace", "external_id"),)
+    __table_args__ = (
+        UniqueConstraint("namespace", "external_id"),
+        Index(None, "chat_id", sqlite_where=_OF_CHATS, postgresql_where=_OF_CHATS),
+    )
 
     id: str = Field(primary_key=True)
     namespace: str = Field(foreign_key="namespaces.name", ondelete="CASCADE")
@@ -116,6 +122,8 @@ class MemoryRow(SQLModel, table=True):
     analysis: Any = Field(sa_type=Json, nullable=False)
     corrections: Any = Field(sa_type=Json, nullable=False)
     text: str
+    category: str | None
+    chat_id: str | None = Field(foreign_key="documents.id", ondelete="CASCADE")
 
 
 class ProposalRow(SQLModel, table=True):
@@ -136,13 +144,34 @@ class DocumentRow(SQLModel, table=True):
 
     id: str = Field(primary_key=True)
     namespace: str = Field(foreign_key="namespaces.name", ondelete="CASCADE")
-    title: str
     visibility: str
+    is_secret: bool
+    is_chat: bool
+    unsorted_from: int | None = Field(index=True)  # the first turn of a chat that the LLM has not looked at
+    title: str
     external_id: str | None
-    hash: str
+    hash: str = Field(index=True)
     created_at: datetime = Field(sa_type=Time)
     updated_at: datetime = Field(sa_type=Time)
+    turns: Any = Field(sa_type=Json, nullable=False)  # where each is in a chat's text
     text: str
+
+
+class ForgottenRow(SQLModel, table=True):
+    __tablename__ = "forgotten"
+    __table_args__ = ({"sqlite_with_rowid": False},)
+
+    mark: str = Field(primary_key=True)
+
+
+class BacklogRow(SQLModel, table=True):
+    """A memory or a document that awaits indexing."""
+
+    __tablename__ = "backlog"
+    __table_args__ = ({"sqlite_with_rowid": False},)
+
+    is_bulk: bool = Field(primary_key=True)
+    id: str = Field(primary_key=True)
 
 
 class EntryRow(SQLModel, table=True):
@@ -159,13 +188,26 @@ class EntryRow(SQLModel, table=True):
     terms: bytes
     heading: str
     text: str
+    model: str | None
+    said_at: datetime | None = Field(sa_type=Time)
 
 
 class VectorRow(SQLModel, table=True):
     __tablename__ = "vectors"
 
     entry_id: int = Field(primary_key=True, foreign_key="entries.id", ondelete="CASCADE")
-    vector: bytes
+    vector: bytes = Field(sa_type=Vector)
+    batch: int = Field(index=True)  # it rises, so that a process can load those that are new to it
+
+
+class WritesRow(SQLModel, table=True):
+    """The one row by which processes that share a database see that another has written."""
+
+    __tablename__ = "writes"
+
+    id: int = Field(primary_key=True)
+    total: int = Field(sa_type=BigInteger)
+    staling: int = Field(sa_type=BigInteger)
 
 
 class InternalRow(SQLModel, table=True):
@@ -177,13 +219,14 @@ class InternalRow(SQLModel, table=True):
 
 class JobRow(SQLModel, table=True):
     __tablename__ = "jobs"
-    __table_args__ = (Index(None, "kind", "due_at"),)
+    __table_args__ = (Index(None, "kind", "is_bulk", "due_at"),)
 
     memory_id: str = Field(primary_key=True, foreign_key="memories.id", ondelete="CASCADE")
     kind: str = Field(primary_key=True)
     due_at: datetime = Field(sa_type=Time)  # while leased, the end of the lease
     attempts: int
     lease: str | None
+    is_bulk: bool  # of an import, so it comes after all others
 
 
 class TokenRow(SQLModel, table=True):
@@ -209,6 +252,8 @@ readings: Table = metadata.tables["readings"]
 memories: Table = metadata.tables["memories"]
 proposals: Table = metadata.tables["proposals"]
 documents: Table = metadata.tables["documents"]
+forgotten: Table = metadata.tables["forgotten"]
+backlog: Table = metadata.tables["backlog"]
 entries: Table = metadata.tables["entries"]
 vectors: Table = metadata.tables["vectors"]
 internals: Table = metadata.tables["internals"]

@@ -49,6 +49,13 @@ def _issue(connection: Connection, new: NewToken) -> IssuedToken:
     return record(IssuedToken, row | {"token": secret})
 
 
+def ensure_owner(connection: Connection, file: Path) -> None:
+    """Leave a working owner token in its file. Whoever can read the data folder is the owner."""
+    kept = file.read_text(errors="replace").strip() if file.exists() else ""
+    if _holder(connection, kept) is None:
+        write_private(file, _issue(connection, NewOwnerToken(FILE_TOKEN_NAME)).token.encode() + b"\n")
+
+
 def _find(connection: Connection, token_id: str) -> Token:
     if (row := connection.execute(_ALL.where(tokens.c.id == token_id, tokens.c.revoked_at.is_(None))).first()) is None:
         raise NotFound(f"There is no token {token_id}.")
@@ -66,19 +73,12 @@ class Tokens:
                 raise Unauthenticated('The token is unknown or revoked. "lkr token create" makes one.')
             return caller, None
 
+        if self._database.is_shared:  # every request begins here, and so sees all that other processes have written
+            await self._database.catch_up()
         return await self._database.cached(("token", secret), query)
 
     async def ensure_owner(self) -> None:
-        """Leave a working owner token in its file. Whoever can read the data folder is the owner."""
-
-        def change(connection: Connection) -> None:
-            kept = self._owner_file.read_text(errors="replace").strip() if self._owner_file.exists() else ""
-            if _holder(connection, kept) is None:
-                write_private(
-                    self._owner_file, _issue(connection, NewOwnerToken(FILE_TOKEN_NAME)).token.encode() + b"\n"
-                )
-
-        await self._database.write(change)
+        await self._database.write(lambda connection: ensure_owner(connection, self._owner_file))
 
     async def create(self, caller: Caller, new: NewToken) -> IssuedToken:
         caller.require(Right.MANAGE_TOKENS)

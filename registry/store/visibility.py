@@ -28,7 +28,11 @@ def visible_facts(caller: Caller) -> ColumnElement[bool]:
 
 
 def visible_documents(caller: Caller) -> ColumnElement[bool]:
-    return visible_entities(caller, documents)
+    """A chat is as private as the memories in it."""
+    if caller.role == "owner":
+        return true()
+    is_open = ~documents.c.is_secret if caller.role == "assistant" else ~(documents.c.is_secret | documents.c.is_chat)
+    return visible_entities(caller, documents) & is_open
 
 
 def visible_memories(caller: Caller) -> ColumnElement[bool]:

@@ -2,8 +2,10 @@
 
 import asyncio
 import logging
+from functools import partial
 
 from registry.enrich.builtin import analyze
+from registry.language.aside import Aside
 from registry.language.effort import map_politely
 from registry.model.memory import Analysis
 from registry.model.time import now
@@ -18,7 +20,7 @@ MOST_ATTEMPTS = 5
 GATHER_SECONDS = 0.05  # saves that arrive within this are analysed and committed together
 
 
-async def analyze_memories(jobs: Jobs, *, has_model: bool = False) -> None:
+async def analyze_memories(jobs: Jobs, aside: Aside, *, has_model: bool = False) -> None:
     """Work through the queue until cancelled."""
 
     async def step() -> None:
@@ -26,28 +28,29 @@ async def analyze_memories(jobs: Jobs, *, has_model: bool = False) -> None:
         due = await jobs.next_due("analyze")
         if due is None or due > now():
             await sleep_until(due, jobs.added["analyze"])
-        elif await _work(jobs, has_model) == BATCH_JOBS:
+        elif await _work(jobs, aside, has_model) == BATCH_JOBS:
             return
         await asyncio.sleep(GATHER_SECONDS)
 
     await forever("The job queue", step)
 
 
-async def _work(jobs: Jobs, has_model: bool) -> int:
+async def _work(jobs: Jobs, aside: Aside, has_model: bool) -> int:
     claimed = await jobs.claim("analyze", BATCH_JOBS, BATCH_CHARACTERS)
-    results = await map_politely(
-        lambda job: (job, (has_model and job.by_model) or _attempt(job)), claimed, lambda job: len(job.text)
-    )
+    mapper = aside.map if claimed and claimed[0].is_bulk else map_politely
+    async with jobs.holding(claimed):
+        found = await mapper(partial(_attempt, keeps_model=has_model), claimed, lambda job: len(job.text))
+    results = list(zip(claimed, found, strict=True))
     await jobs.finish_analyses([(job, analysis) for job, analysis in results if analysis], has_model=has_model)
     if failed := [job for job, analysis in results if analysis is None]:
         await jobs.retry_later(failed)
     return len(claimed)
 
 
-def _attempt(job: Job) -> Analysis | None:
+def _attempt(job: Job, *, keeps_model: bool) -> Analysis | None:
     """None if the job should be tried again."""
     try:
-        return analyze(job.text, job.said_at.astimezone().date())
+        return (keeps_model and job.by_model) or analyze(job.text, job.said_on, is_from_chat=job.is_from_chat)
     except Exception as error:
         log.exception("Analysis of %s failed on attempt %d.", job.memory_id, job.attempts)
         if job.attempts < MOST_ATTEMPTS:

@@ -3,14 +3,17 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
+from datetime import timedelta
 
+from registry.language.aside import Aside
 from registry.model.errors import ModelFailure
+from registry.model.time import now
 from registry.recall import Recall
-from registry.recall.embedding import Embedding
+from registry.recall.embedding import DUTY, Embedding
 from registry.store import Store
 from registry.store.jobs import backoff
 from registry.worker.heap import trim_heap
-from registry.worker.loop import forever, lull, sleep_until
+from registry.worker.loop import PEER_SECONDS, forever, lull, sleep_until, until_leading
 
 INDEX_LULL_SECONDS = 0.2
 TRIM_AFTER_ENTRIES = 2000
@@ -36,7 +39,23 @@ async def keep_indexed(store: Store, recall: Recall) -> None:
     await forever("Indexing", step)
 
 
-async def keep_embedded(embedding: Embedding) -> None:
+async def index_imports(store: Store, recall: Recall, aside: Aside) -> None:
+    """Storing comes first: this waits for a pause in the import."""
+    imported = store.entries.imported
+
+    async def step() -> None:
+        await until_leading(store, "indexing")
+        await lull(imported, INDEX_LULL_SECONDS)
+        if await recall.indexer.index_bulk(aside):
+            recall.embedding.wanted.set()
+            store.entries.changed.set()
+        else:
+            await sleep_until(now() + timedelta(seconds=PEER_SECONDS) if store.is_shared else None, imported)
+
+    await forever("Indexing an import", step)
+
+
+async def keep_embedded(store: Store, embedding: Embedding) -> None:
     failures = 0
 
     async def step() -> None:
@@ -57,7 +76,8 @@ async def keep_embedded(embedding: Embedding) -> None:
             await asyncio.sleep(backoff(failures).total_seconds() * embedding.patience)
         else:
             failures = 0
-            await sleep_until(None, embedding.wanted)
+            is_ours = await store.leads(DUTY)  # if not, the process that has it may end
+            await sleep_until(None if is_ours else now() + timedelta(seconds=PEER_SECONDS), embedding.wanted)
 
     await forever("Embedding", step)
 

@@ -44,7 +44,8 @@ class ModelAnalysis:
             return
         for job in await self._jobs.claim("ask_model", 1, 1):
             try:
-                found = await self._find(job)
+                async with self._jobs.holding([job]):
+                    found = await self._find(job)
             except ModelUnreachable as error:
                 await self._wait_for_server(job, error)
             except ServerFault:
@@ -53,7 +54,7 @@ class ModelAnalysis:
                 await self._jobs.finish_with_model(job, found.analysis, found.sensitivity)
 
     async def _find(self, job: Job) -> Finding:
-        builtin = await asyncio.to_thread(analyze, job.text, job.said_at.astimezone().date())
+        builtin = await asyncio.to_thread(analyze, job.text, job.said_on, is_from_chat=job.is_from_chat)
         if not await self._jobs.may_send(job):
             return Finding(job.by_model or builtin, "normal")
         try:

@@ -1,27 +1,29 @@
 import pytest
 
-from tests.service import ME, Service
+from tests.service import ME
 
 SNAPSHOT = {"schema": 1, "machine": "laptop", "collected_at": "2026-06-10T09:00:00Z", "facts": {"os.name": "Arch"}}
 READERS = {"owner", "assistant", "scoped", "public"}
 WORLD = "/v1/namespaces/world/entities"
 
 
-@pytest.fixture(scope="module")
-def town(tmp_path_factory):
+def build_town(service):
     """A public inn with a private cellar, a private tower, and a token of each role."""
-    with Service(tmp_path_factory.mktemp("town") / "home", machine="laptop") as service:
-        service.ok("PUT", "/v1/namespaces/world", {})
-        for key, visibility in (("inn", "public"), ("mill", "public"), ("tower", "private")):
-            service.ok("PUT", f"{WORLD}/{key}", {"entity_type": "place", "visibility": visibility})
-            service.ok("PUT", f"{WORLD}/{key}/facts/rooms", {"value": 4, "visibility": "public"})
-        service.ok("PUT", f"{WORLD}/inn/facts/cellar", {"value": "wine"})
-        for target in ("world/mill", "world/tower", "profile/me"):
-            service.ok("POST", "/v1/relations", {"subject": "world/inn", "predicate": "near", "object": target})
-        service.ok("POST", "/v1/snapshots", SNAPSHOT)
-        scopes = {"scoped": {"namespaces": ["world"]}, "collector": {"machine": "laptop"}}
-        service.tokens = {role: service.token_for(role, **scopes.get(role, {})) for role in (*READERS, "collector")}
-        yield service
+    service.ok("PUT", "/v1/namespaces/world", {})
+    for key, visibility in (("inn", "public"), ("mill", "public"), ("tower", "private")):
+        service.ok("PUT", f"{WORLD}/{key}", {"entity_type": "place", "visibility": visibility})
+        service.ok("PUT", f"{WORLD}/{key}/facts/rooms", {"value": 4, "visibility": "public"})
+    service.ok("PUT", f"{WORLD}/inn/facts/cellar", {"value": "wine"})
+    for target in ("world/mill", "world/tower", "profile/me"):
+        service.ok("POST", "/v1/relations", {"subject": "world/inn", "predicate": "near", "object": target})
+    service.ok("POST", "/v1/snapshots", SNAPSHOT)
+    scopes = {"scoped": {"namespaces": ["world"]}, "collector": {"machine": "laptop"}}
+    service.tokens = {role: service.token_for(role, **scopes.get(role, {})) for role in (*READERS, "collector")}
+
+
+@pytest.fixture
+def town(lasting):
+    return lasting(build_town, machine="laptop")
 
 
 @pytest.mark.parametrize(
@@ -39,6 +41,8 @@ def town(tmp_path_factory):
         (("POST", "/v1/snapshots", SNAPSHOT), {"owner", "collector"}),
         (("GET", "/v1/machines/laptop/snapshot"), {"owner", "assistant", "collector"}),
         (("GET", "/v1/tokens"), {"owner"}),
+        (("GET", "/v1/export"), {"owner"}),
+        (("POST", "/v1/import", {"items": []}), {"owner"}),
         (("POST", "/v1/tokens", {"name": "x", "role": "public"}), {"owner"}),
         (("PUT", "/v1/namespaces/world", {}), {"owner"}),
         (("PUT", f"{WORLD}/inn", {"entity_type": "place"}), {"owner"}),

@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from registry.language.aside import Aside
 from registry.model.access import OWNER
 from registry.model.memory import Analysis, NewMemory
 from registry.store import Store
@@ -12,8 +13,8 @@ from registry.worker import analysis
 
 
 @pytest.fixture
-def store(tmp_path):
-    with closing(Store(tmp_path)) as store:
+def store(tmp_path, new_database):
+    with closing(Store(tmp_path, new_database().get("database_url"))) as store:
         yield store
 
 
@@ -40,6 +41,7 @@ def test_a_job_goes_to_another_worker_only_when_its_lease_runs_out(store, time_m
     asyncio.run(run())
 
 
+@pytest.mark.only_on("sqlite")
 def test_the_leases_of_a_dead_process_are_released_at_start(store):
     async def run():
         await save(store)
@@ -77,7 +79,7 @@ def test_a_memory_forgotten_during_its_analysis_stays_forgotten(store):
 
 
 def test_a_text_that_breaks_the_analyser_is_kept_and_holds_up_no_other(store, monkeypatch):
-    def analyze(text, _day):
+    def analyze(text, _day, **_):
         return Analysis(title=str(1 // len(text.removeprefix("poison"))))
 
     monkeypatch.setattr(analysis, "analyze", analyze)
@@ -85,7 +87,7 @@ def test_a_text_that_breaks_the_analyser_is_kept_and_holds_up_no_other(store, mo
 
     async def run():
         ids = [await save(store, "poison"), await save(store)]
-        worker = asyncio.create_task(analysis.analyze_memories(store.jobs))
+        worker = asyncio.create_task(analysis.analyze_memories(store.jobs, Aside()))
         async with asyncio.timeout(30):
             while await store.jobs.next_due("analyze"):  # noqa: ASYNC110
                 await asyncio.sleep(0.02)

@@ -46,7 +46,7 @@ def test_runs_missed_in_a_suspend_are_made_up_by_one(time_machine, monkeypatch):
 
     async def run():
         runs = asyncio.Queue()
-        with schedule.every(900, partial(runs.put, "ran")):
+        with schedule.every((900, partial(runs.put, "ran"))):
             await asyncio.wait_for(runs.get(), 10)
             time_machine.move_to(datetime.now(UTC) + timedelta(hours=8, minutes=5))  # timers stand still
             await asyncio.wait_for(runs.get(), 10)

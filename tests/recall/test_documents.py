@@ -1,6 +1,3 @@
-import sqlite3
-from contextlib import closing
-
 MANUAL = "\n\n".join(
     f"# {part}\n" + f"The {part} is serviced as the maker advises. " * 15 for part in ("burner", "flue", "pump")
 )
@@ -20,8 +17,7 @@ def test_an_external_id_updates_and_an_unchanged_document_is_left_alone(fresh):
     def post(text, **more):
         saved = fresh.ok("POST", "/v1/documents", {"title": "Rota", "text": text, "external_id": "rota", **more})
         fresh.settle()
-        with closing(sqlite3.connect(fresh.home / "registry.db")) as database:
-            return saved, database.execute("SELECT id FROM entries").fetchall()
+        return saved, fresh.sql("SELECT id FROM entries")
 
     first, entries = post("Bins go out on Monday.", visibility="public")
     assert post("Bins go out on Monday.") == (first, entries)

@@ -94,11 +94,11 @@ class Served:
 
 
 @pytest.fixture(params=["ollama", "openai"])
-def served(request, encoder, tmp_path):
+def served(request, encoder, tmp_path, new_database):
     with StandIn(Served(encoder)) as server:
         url = server.url + ("/v1" if request.param == "openai" else "")
         settings = {"embedder": request.param, "embedder_url": url, "embedder_model": "m", "embedder_key": "k"}
-        with Service(tmp_path / "home", embedder_timeout=2, **settings) as service:
+        with Service(tmp_path / "home", embedder_timeout=2, **settings, **new_database()) as service:
             service.save(*NOTES)
             yield service, server
         server.respond.awake.set()

@@ -6,6 +6,8 @@ import pytest
 
 from tests.service import ME, wait_for
 
+pytestmark = pytest.mark.only_on("sqlite")
+
 
 def traces(service):
     try:

@@ -1,6 +1,3 @@
-import sqlite3
-from contextlib import closing
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -57,7 +54,7 @@ def test_the_first_look_by_signs_keeps_a_near_vector(width):
     [
         "DELETE FROM entries",
         "DELETE FROM entries WHERE entity_id IS NULL",
-        "UPDATE entries SET terms = x''; UPDATE internals SET value = '0' WHERE name = 'index version'",
+        "UPDATE entries SET terms = details; UPDATE internals SET value = '0' WHERE name = 'index version'",
     ],
 )
 def test_an_index_that_is_lost_or_stale_is_rebuilt(fresh, damage):
@@ -66,8 +63,7 @@ def test_an_index_that_is_lost_or_stale_is_rebuilt(fresh, damage):
     fresh.ok("PUT", f"{ME}/facts/bird", {"value": "puffin"})
     before = sorted(fresh.recalled("puffin"))
     fresh.stop()
-    with closing(sqlite3.connect(fresh.home / "registry.db")) as database:
-        database.executescript(damage)
+    fresh.sql(*damage.split("; "))
     assert sorted(fresh.start().recalled("puffin")) == before
     assert len(before) == 3
 

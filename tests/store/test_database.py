@@ -1,6 +1,5 @@
 import asyncio
 import resource
-import sqlite3
 from contextlib import closing
 
 import pytest
@@ -11,15 +10,19 @@ from sqlalchemy.exc import IntegrityError
 
 from registry.store import tables
 from registry.store.database import Database
+from registry.store.dialects import dialect_of
+from registry.store.migrate import migrate
 from tests.service import ME
 
 
 @pytest.fixture
-def database(tmp_path):
-    with closing(Database(tmp_path / "registry.db")) as database:
+def database(tmp_path, new_database):
+    migrate(dialect := dialect_of(tmp_path, new_database().get("database_url")), tmp_path)
+    with closing(Database(dialect)) as database:
         yield database
 
 
+@pytest.mark.filterwarnings("ignore:.*(halfvec|determine database type)")
 def test_the_migrations_build_the_declared_tables(database):
     def differences(connection):
         return compare_metadata(MigrationContext.configure(connection), tables.metadata)
@@ -27,6 +30,7 @@ def test_the_migrations_build_the_declared_tables(database):
     assert asyncio.run(database.read(differences)) == []
 
 
+@pytest.mark.only_on("sqlite")
 def test_commits_are_synced_to_a_write_ahead_log(database):
     def pragmas(connection):
         names = ("journal_mode", "synchronous", "foreign_keys")
@@ -54,6 +58,7 @@ def test_a_write_that_fails_takes_nothing_else_of_its_group_with_it(database):
     assert stored == 200
 
 
+@pytest.mark.only_on("sqlite")
 def test_data_is_private_to_its_owner(fresh):
     fresh.ok("POST", "/v1/memories", {"text": "a note"})
     fresh.output("collect")
@@ -62,23 +67,14 @@ def test_data_is_private_to_its_owner(fresh):
     assert set(modes.values()) == {0o600, 0o700}
 
 
-def test_a_database_from_a_newer_release_is_refused_untouched(fresh):
-    fresh.stop()
-    file = fresh.home / "registry.db"
-    with closing(sqlite3.connect(file)) as connection, connection:
-        connection.execute("UPDATE alembic_version SET version_num = '9999'")
-    before = file.read_bytes()
-    done = fresh.cli("serve")
-    assert (done.returncode, file.read_bytes()) == (1, before)
-    assert "newer release" in done.stderr
-
-
+@pytest.mark.only_on("sqlite")
 def test_a_file_that_is_no_database_is_named(stopped):
     stopped.home.mkdir()
     (stopped.home / "registry.db").write_text("not a database, but long enough to have a header")
-    assert stopped.cli("serve").stderr == f"Cannot open {stopped.home}/registry.db: file is not a database\n"
+    assert stopped.cli("serve").stderr == f"Cannot open {stopped.home}/registry.db: file is not a database.\n"
 
 
+@pytest.mark.only_on("sqlite")
 def test_a_full_disk_refuses_the_write_and_the_service_goes_on(fresh):
     fresh.ok("PUT", f"{ME}/facts/city", {"value": "Osaka"})
     unlimited = resource.prlimit(fresh.process.pid, resource.RLIMIT_FSIZE)

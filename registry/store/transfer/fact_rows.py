@@ -1,0 +1,66 @@
+"""Stores the facts of a table. One that was changed or ended here since the table was last imported stays so."""
+
+from sqlalchemy import RowMapping, bindparam, select
+
+from registry.model.errors import Conflict
+from registry.model.imports import IMPORTED, FactRow, Outcome
+from registry.model.knowledge import NewFact
+from registry.model.names import split_reference
+from registry.model.time import now, utc
+from registry.store.entities import add_entity
+from registry.store.facts import canonical, put_fact
+from registry.store.forgotten import mark_of
+from registry.store.history import holds_at
+from registry.store.namespaces import ensure_namespace
+from registry.store.tables import entities, facts
+from registry.store.transfer.knowledge import with_sound_values
+from registry.store.transfer.merge import Merge, entity_marks
+from registry.store.writer import stale_cache
+
+_OF_KEY = select(facts).where(facts.c.entity_id == bindparam("id"), facts.c.key == bindparam("fact"))
+_HELD = _OF_KEY.where(holds_at(facts, bindparam("moment", type_=facts.c.valid_from.type)))
+_LAST_IMPORTED = _OF_KEY.where(facts.c.source == IMPORTED).order_by(facts.c.valid_from.desc()).limit(1)
+_ENTITY = select(entities).where(entities.c.id == bindparam("id"))
+
+
+def merge_fact_rows(merge: Merge, items: list[FactRow]) -> None:
+    rows = with_sound_values(merge, items)
+    stored = merge.entities(row.entity for row in rows)
+    barred = merge.forgotten(mark for row in rows for mark in _marks(row))
+    for row in rows:
+        if row.entity not in stored and entity_marks(row.entity)[0] not in barred:
+            namespace, key = split_reference(row.entity)
+            ensure_namespace(merge.connection, namespace)
+            stored[row.entity] = add_entity(merge.connection, namespace, key, entity_type=row.entity_type)
+        try:
+            entity = stored.get(row.entity)
+            merge.tally.count("facts", _put(merge, entity, row, _marks(row)[0] in barred) if entity else "forgotten")
+        except Conflict as error:
+            merge.skip(row, str(error).rstrip("."))
+    stale_cache(merge.connection)
+
+
+def _marks(row: FactRow) -> list[str]:
+    return [mark_of("fact", row.entity, row.key), mark_of("entity", row.entity)]
+
+
+def _is_same(span: RowMapping, row: FactRow) -> bool:
+    return canonical(span["value"]) == canonical(row.value) and row.unit in (None, span["unit"])
+
+
+def _put(merge: Merge, entity: RowMapping, row: FactRow, was_erased: bool) -> Outcome:
+    connection, place = merge.connection, {"id": entity["id"], "fact": row.key}
+    held = connection.execute(_HELD, place | {"moment": utc(row.valid_from or now())}).mappings().first()
+    if held and _is_same(held, row):
+        if row.labels in (None, held["labels"]) and (row.visibility != "private" or held["visibility"] == "private"):
+            return "already_there"  # and what the owner has made private here stays so
+        row.visibility = row.visibility if row.visibility == "private" else None
+    elif was_erased:
+        return "forgotten"
+    elif not row.valid_from and not merge.revives:
+        last = connection.execute(_LAST_IMPORTED, place).mappings().first()
+        if last and _is_same(last, row):
+            return "forgotten"
+    new = NewFact(row.value, row.unit, row.labels, row.visibility, row.valid_from, IMPORTED)
+    put_fact(connection, connection.execute(_ENTITY, place).mappings().one(), row.key, new)
+    return "updated" if held else "stored"
