@@ -21,7 +21,9 @@ _WORDS = word_files(__package__)
 _ANOTHER = re.compile("|".join(words["model"]["another"] for words in _WORDS.values()))
 _FENCED = re.compile(r"(?s)```.*?(?:```|\Z)")
 _QUOTED = re.compile(r'「[^」]{7,}」|"[^"\n]{14,}"|“[^”]{14,}”')
-_CODE_LINE = re.compile(r"(?m)^(?:[>\[$#]|\s{2}|\t|.*(?:[{}]|[=!<>]=|\w\(.*\)|\w+Error\b|;$)).*")
+_CODE_LINE = re.compile(
+    r"""(?am)^(?:[>\[$#]|\s{2}|\t|.*(?:[{}]|[=!<>]=|[a-z]\((?:["')]|[ -~]{0,80}\)(?![^ -~]))|</\w|\wError|;$)).*"""
+)
 
 
 @cache
@@ -38,10 +40,10 @@ def _statements(text: str) -> Iterator[tuple[Language, str]]:
     if foreign:  # a request that ends the message is about what comes before it
         said = said[: foreign[0]] if foreign[0] < len(said) - 1 or ":" in said[-1] else []
     for language, sentence in zip(languages, said, strict=False):
-        if not _pattern(language, "question").search(sentence.lower()):
-            yield language, sentence
-        elif premise := _pattern(language, "premise").match(sentence):
-            yield language, premise[0]
+        premise = _pattern(language, "premise").match(sentence.lower())
+        stated = sentence[: premise.end()] if premise else sentence
+        if not _pattern(language, "question").search(stated.lower()):
+            yield language, stated
 
 
 def category_of(text: str) -> Category | None:
@@ -53,6 +55,8 @@ def category_of(text: str) -> Category | None:
         candidates = stated if category in ("decision", "work_history") else lasting
         if any(_pattern(language, category).search(sentence) for language, sentence in candidates):
             return category
+    if _pattern(language_of(text), "trouble").search(both_ends(text).lower()):
+        return None
     for language, sentence in lasting:
         is_long_enough = language == "ja" or len(sentence.split()) >= FEWEST_WORDS
         if is_long_enough and not sentence.endswith("?") and _pattern(language, "own").search(sentence):

@@ -7,7 +7,7 @@ import pytest
 from registry.enrich.sorting import category_of, claims_in
 
 
-@pytest.mark.parametrize(("name", "least_kept", "most_mistaken"), [("tuned", 0.95, 0.02), ("untouched", 0.75, 0.1)])
+@pytest.mark.parametrize(("name", "least_kept", "most_mistaken"), [("tuned", 0.95, 0.02), ("untouched", 0.85, 0.08)])
 def test_lasting_turns_are_told_from_passing_talk(name, least_kept, most_mistaken):
     cases = [line.split("\t") for line in (Path(__file__).parent / f"turns/{name}.txt").read_text("utf-8").splitlines()]
     kept = {True: [], False: []}
