@@ -71,6 +71,38 @@ paths:
           $ref: '#/components/responses/415'
         '503':
           $ref: '#/components/responses/503'
+  /v1/route:
+    post:
+      operationId: route_message
+      tags:
+      - Service
+      summary: Route message
+      description: How the gateway would answer a chat message. It decides by rules, and does nothing.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RouteQuery'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Route'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '413':
+          $ref: '#/components/responses/413'
+        '415':
+          $ref: '#/components/responses/415'
+        '503':
+          $ref: '#/components/responses/503'
   /v1/status:
     get:
       operationId: read_status
@@ -339,38 +371,6 @@ paths:
           $ref: '#/components/responses/404'
         '503':
           $ref: '#/components/responses/503'
-    delete:
-      operationId: forget_memory
-      tags:
-      - Memories
-      summary: Forget memory
-      description: Delete the memory with all that was derived from it, from the disk too. An imported turn leaves its chat.
-      parameters:
-      - name: memory_id
-        in: path
-        required: true
-        description: The memory's id.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - mem_0657a1b2c3d4e5f60718ab
-      responses:
-        '204':
-          description: No Content
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
-        '503':
-          $ref: '#/components/responses/503'
-        '507':
-          $ref: '#/components/responses/507'
     patch:
       operationId: correct_memory
       tags:
@@ -413,6 +413,38 @@ paths:
           $ref: '#/components/responses/413'
         '415':
           $ref: '#/components/responses/415'
+        '503':
+          $ref: '#/components/responses/503'
+        '507':
+          $ref: '#/components/responses/507'
+    delete:
+      operationId: forget_memory
+      tags:
+      - Memories
+      summary: Forget memory
+      description: Delete the memory with all that was derived from it, from the disk too. An imported turn leaves its chat.
+      parameters:
+      - name: memory_id
+        in: path
+        required: true
+        description: The memory's id.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - mem_0657a1b2c3d4e5f60718ab
+      responses:
+        '204':
+          description: No Content
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
         '503':
           $ref: '#/components/responses/503'
         '507':
@@ -636,6 +668,43 @@ paths:
         '507':
           $ref: '#/components/responses/507'
   /v1/documents:
+    post:
+      operationId: save_document
+      tags:
+      - Documents
+      summary: Save document
+      description: Store a document, or update the one with this `external_id`. One that is unchanged is not indexed again.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewDocument'
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DocumentInfo'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '409':
+          $ref: '#/components/responses/409'
+        '413':
+          $ref: '#/components/responses/413'
+        '415':
+          $ref: '#/components/responses/415'
+        '503':
+          $ref: '#/components/responses/503'
+        '507':
+          $ref: '#/components/responses/507'
     get:
       operationId: list_documents
       tags:
@@ -683,43 +752,6 @@ paths:
           $ref: '#/components/responses/403'
         '503':
           $ref: '#/components/responses/503'
-    post:
-      operationId: save_document
-      tags:
-      - Documents
-      summary: Save document
-      description: Store a document, or update the one with this `external_id`. One that is unchanged is not indexed again.
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/NewDocument'
-      responses:
-        '201':
-          description: Created
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/DocumentInfo'
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
-        '409':
-          $ref: '#/components/responses/409'
-        '413':
-          $ref: '#/components/responses/413'
-        '415':
-          $ref: '#/components/responses/415'
-        '503':
-          $ref: '#/components/responses/503'
-        '507':
-          $ref: '#/components/responses/507'
   /v1/documents/{document_id}:
     delete:
       operationId: delete_document
@@ -1003,12 +1035,12 @@ paths:
         '503':
           $ref: '#/components/responses/503'
   /v1/namespaces/{ns}/entities/{key}:
-    delete:
-      operationId: delete_entity
+    get:
+      operationId: read_entity
       tags:
       - Entities
-      summary: Delete entity
-      description: Delete the entity with its facts, relations and history, and a machine's components. `profile/me` is refused.
+      summary: Read entity
+      description: The entity with its facts, now or at another time.
       parameters:
       - name: ns
         in: path
@@ -1030,9 +1062,20 @@ paths:
           maxLength: 200
           examples:
           - me
+      - name: as_of
+        in: query
+        required: false
+        description: Read what held at this time, not now.
+        schema:
+          type: string
+          format: date-time
       responses:
-        '204':
-          description: No Content
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/EntityWithFacts'
         '400':
           $ref: '#/components/responses/400'
         '401':
@@ -1041,12 +1084,8 @@ paths:
           $ref: '#/components/responses/403'
         '404':
           $ref: '#/components/responses/404'
-        '409':
-          $ref: '#/components/responses/409'
         '503':
           $ref: '#/components/responses/503'
-        '507':
-          $ref: '#/components/responses/507'
     put:
       operationId: put_entity
       tags:
@@ -1103,12 +1142,12 @@ paths:
           $ref: '#/components/responses/503'
         '507':
           $ref: '#/components/responses/507'
-    get:
-      operationId: read_entity
+    delete:
+      operationId: delete_entity
       tags:
       - Entities
-      summary: Read entity
-      description: The entity with its facts, now or at another time.
+      summary: Delete entity
+      description: Delete the entity with its facts, relations and history, and a machine's components. `profile/me` is refused.
       parameters:
       - name: ns
         in: path
@@ -1130,20 +1169,9 @@ paths:
           maxLength: 200
           examples:
           - me
-      - name: as_of
-        in: query
-        required: false
-        description: Read what held at this time, not now.
-        schema:
-          type: string
-          format: date-time
       responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/EntityWithFacts'
+        '204':
+          description: No Content
         '400':
           $ref: '#/components/responses/400'
         '401':
@@ -1152,8 +1180,12 @@ paths:
           $ref: '#/components/responses/403'
         '404':
           $ref: '#/components/responses/404'
+        '409':
+          $ref: '#/components/responses/409'
         '503':
           $ref: '#/components/responses/503'
+        '507':
+          $ref: '#/components/responses/507'
   /v1/namespaces/{ns}/entities/{key}/facts:
     get:
       operationId: list_facts
@@ -1292,6 +1324,65 @@ paths:
           $ref: '#/components/responses/503'
         '507':
           $ref: '#/components/responses/507'
+    delete:
+      operationId: delete_fact
+      tags:
+      - Facts
+      summary: Delete fact
+      description: End the fact now, and drop values set for later. Its history stays, unless erased.
+      parameters:
+      - name: ns
+        in: path
+        required: true
+        description: The namespace's name.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - profile
+      - name: key
+        in: path
+        required: true
+        description: The entity's key.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - me
+      - name: fact
+        in: path
+        required: true
+        description: The fact's key.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - city
+      - name: erase
+        in: query
+        required: false
+        description: Delete the history too.
+        schema:
+          type: boolean
+          default: false
+      responses:
+        '204':
+          description: No Content
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '503':
+          $ref: '#/components/responses/503'
+        '507':
+          $ref: '#/components/responses/507'
     get:
       operationId: read_fact
       tags:
@@ -1353,65 +1444,6 @@ paths:
           $ref: '#/components/responses/404'
         '503':
           $ref: '#/components/responses/503'
-    delete:
-      operationId: delete_fact
-      tags:
-      - Facts
-      summary: Delete fact
-      description: End the fact now, and drop values set for later. Its history stays, unless erased.
-      parameters:
-      - name: ns
-        in: path
-        required: true
-        description: The namespace's name.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - profile
-      - name: key
-        in: path
-        required: true
-        description: The entity's key.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - me
-      - name: fact
-        in: path
-        required: true
-        description: The fact's key.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - city
-      - name: erase
-        in: query
-        required: false
-        description: Delete the history too.
-        schema:
-          type: boolean
-          default: false
-      responses:
-        '204':
-          description: No Content
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
-        '503':
-          $ref: '#/components/responses/503'
-        '507':
-          $ref: '#/components/responses/507'
   /v1/namespaces/{ns}/entities/{key}/facts/{fact}/history:
     get:
       operationId: read_fact_history
@@ -1590,40 +1622,6 @@ paths:
         '507':
           $ref: '#/components/responses/507'
   /v1/relations/{relation_id}:
-    get:
-      operationId: read_relation
-      tags:
-      - Relations
-      summary: Read relation
-      description: One relation, unless it has ended.
-      parameters:
-      - name: relation_id
-        in: path
-        required: true
-        description: The relation's id.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - rel_5d41402abc4b2a76b9719d91
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Relation'
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
-        '503':
-          $ref: '#/components/responses/503'
     delete:
       operationId: delete_relation
       tags:
@@ -1663,6 +1661,40 @@ paths:
           $ref: '#/components/responses/503'
         '507':
           $ref: '#/components/responses/507'
+    get:
+      operationId: read_relation
+      tags:
+      - Relations
+      summary: Read relation
+      description: One relation, unless it has ended.
+      parameters:
+      - name: relation_id
+        in: path
+        required: true
+        description: The relation's id.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - rel_5d41402abc4b2a76b9719d91
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Relation'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '503':
+          $ref: '#/components/responses/503'
   /v1/relations/{relation_id}/history:
     get:
       operationId: read_relation_history
@@ -1961,52 +1993,6 @@ paths:
         '503':
           $ref: '#/components/responses/503'
   /v1/tokens:
-    get:
-      operationId: list_tokens
-      tags:
-      - Tokens
-      summary: List tokens
-      description: The tokens that work, oldest first.
-      parameters:
-      - name: revoked
-        in: query
-        required: false
-        description: List the revoked tokens instead.
-        schema:
-          type: boolean
-          default: false
-      - name: limit
-        in: query
-        required: false
-        description: The most items on the page.
-        schema:
-          type: integer
-          minimum: 1
-          maximum: 1000
-          default: 100
-      - name: cursor
-        in: query
-        required: false
-        description: '`next` of the page before.'
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/TokenPage'
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '503':
-          $ref: '#/components/responses/503'
     post:
       operationId: create_token
       tags:
@@ -2053,6 +2039,52 @@ paths:
           $ref: '#/components/responses/503'
         '507':
           $ref: '#/components/responses/507'
+    get:
+      operationId: list_tokens
+      tags:
+      - Tokens
+      summary: List tokens
+      description: The tokens that work, oldest first.
+      parameters:
+      - name: revoked
+        in: query
+        required: false
+        description: List the revoked tokens instead.
+        schema:
+          type: boolean
+          default: false
+      - name: limit
+        in: query
+        required: false
+        description: The most items on the page.
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 1000
+          default: 100
+      - name: cursor
+        in: query
+        required: false
+        description: '`next` of the page before.'
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TokenPage'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '503':
+          $ref: '#/components/responses/503'
   /v1/tokens/{token_id}:
     delete:
       operationId: revoke_token
@@ -2254,6 +2286,43 @@ components:
       additionalProperties: false
       examples:
       - question: What CPU do I have?
+    Route:
+      title: Route
+      description: Who should answer a message.
+      type: object
+      properties:
+        route:
+          description: '`registry` if `/v1/answer` answers it, and `local` if the model needs nothing from the web.'
+          enum:
+          - local
+          - registry
+          - research
+          - save
+          - url
+          - web
+        think:
+          description: Whether a model that can think should.
+          type: boolean
+      required:
+      - route
+      - think
+    RouteQuery:
+      title: RouteQuery
+      description: A chat message, as the user typed it.
+      type: object
+      properties:
+        message:
+          examples:
+          - 明日の大阪の天気は？
+          type: string
+          maxLength: 200000
+          minLength: 1
+          pattern: ^[^\x00]*$
+      required:
+      - message
+      additionalProperties: false
+      examples:
+      - message: 明日の大阪の天気は？
     Status:
       title: Status
       description: The state of the service and of its background work.
@@ -3368,23 +3437,6 @@ components:
       additionalProperties: false
       examples:
       - {}
-    DocumentInfoPage:
-      title: DocumentInfoPage
-      description: One page of a list.
-      type: object
-      properties:
-        items:
-          type: array
-          items:
-            $ref: '#/components/schemas/DocumentInfo'
-        next:
-          description: The `cursor` of the next page, or null on the last.
-          anyOf:
-          - type: string
-          - type: 'null'
-      required:
-      - items
-      - next
     DocumentInfo:
       title: DocumentInfo
       description: A document, less its text.
@@ -3494,6 +3546,23 @@ components:
       - title: Restoring the NAS
         text: Boot the rescue stick, then import the pool with zpool import tank.
         namespace: default
+    DocumentInfoPage:
+      title: DocumentInfoPage
+      description: One page of a list.
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/DocumentInfo'
+        next:
+          description: The `cursor` of the next page, or null on the last.
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - items
+      - next
     Document:
       title: Document
       description: A document.
@@ -3660,61 +3729,6 @@ components:
       - aliases
       - visibility
       - retired_at
-    NewEntity:
-      title: NewEntity
-      description: On an existing entity, a field that is left out keeps its value.
-      type: object
-      properties:
-        entity_type:
-          examples:
-          - project
-          type: string
-          maxLength: 200
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-        name:
-          description: The key, unless given.
-          examples:
-          - Kaiten
-          anyOf:
-          - type: string
-            maxLength: 200
-            minLength: 1
-            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
-          - type: 'null'
-          default: null
-        aliases:
-          description: Other names for it.
-          examples:
-          - - 回転プロジェクト
-          anyOf:
-          - type: array
-            items:
-              type: string
-              maxLength: 200
-              minLength: 1
-              pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
-            maxItems: 50
-          - type: 'null'
-          default: null
-        visibility:
-          description: '`private`, unless given.'
-          examples:
-          - private
-          anyOf:
-          - enum:
-            - private
-            - public
-          - type: 'null'
-          default: null
-      required:
-      - entity_type
-      additionalProperties: false
-      examples:
-      - entity_type: project
-        name: Kaiten
-        aliases:
-        - 回転プロジェクト
-        visibility: private
     EntityWithFacts:
       title: EntityWithFacts
       description: An entity and its facts at one moment.
@@ -3833,6 +3847,61 @@ components:
       - valid_to
       - confirmed_at
       - recorded_at
+    NewEntity:
+      title: NewEntity
+      description: On an existing entity, a field that is left out keeps its value.
+      type: object
+      properties:
+        entity_type:
+          examples:
+          - project
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+        name:
+          description: The key, unless given.
+          examples:
+          - Kaiten
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+          - type: 'null'
+          default: null
+        aliases:
+          description: Other names for it.
+          examples:
+          - - 回転プロジェクト
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 200
+              minLength: 1
+              pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+            maxItems: 50
+          - type: 'null'
+          default: null
+        visibility:
+          description: '`private`, unless given.'
+          examples:
+          - private
+          anyOf:
+          - enum:
+            - private
+            - public
+          - type: 'null'
+          default: null
+      required:
+      - entity_type
+      additionalProperties: false
+      examples:
+      - entity_type: project
+        name: Kaiten
+        aliases:
+        - 回転プロジェクト
+        visibility: private
     FactPage:
       title: FactPage
       description: One page of a list.
@@ -5364,67 +5433,6 @@ components:
       examples:
       - type: forgotten
         mark: kaiten
-    TokenPage:
-      title: TokenPage
-      description: One page of a list.
-      type: object
-      properties:
-        items:
-          type: array
-          items:
-            $ref: '#/components/schemas/Token'
-        next:
-          description: The `cursor` of the next page, or null on the last.
-          anyOf:
-          - type: string
-          - type: 'null'
-      required:
-      - items
-      - next
-    Token:
-      title: Token
-      description: What is known of a token. The token itself is not stored.
-      type: object
-      properties:
-        id:
-          type: string
-        name:
-          type: string
-        role:
-          enum:
-          - assistant
-          - collector
-          - owner
-          - public
-          - scoped
-        namespaces:
-          type: array
-          items:
-            type: string
-        machine:
-          anyOf:
-          - type: string
-          - type: 'null'
-        created_at:
-          examples:
-          - '2026-06-10T09:00:00Z'
-          type: string
-          format: date-time
-        revoked_at:
-          anyOf:
-          - examples:
-            - '2026-06-10T09:00:00Z'
-            type: string
-            format: date-time
-          - type: 'null'
-      required:
-      - id
-      - name
-      - role
-      - namespaces
-      - machine
-      - created_at
-      - revoked_at
     IssuedToken:
       title: IssuedToken
       description: A new token.
@@ -5604,6 +5612,67 @@ components:
       - role: collector
         name: open-webui
         machine: atelier
+    TokenPage:
+      title: TokenPage
+      description: One page of a list.
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Token'
+        next:
+          description: The `cursor` of the next page, or null on the last.
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - items
+      - next
+    Token:
+      title: Token
+      description: What is known of a token. The token itself is not stored.
+      type: object
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+        role:
+          enum:
+          - assistant
+          - collector
+          - owner
+          - public
+          - scoped
+        namespaces:
+          type: array
+          items:
+            type: string
+        machine:
+          anyOf:
+          - type: string
+          - type: 'null'
+        created_at:
+          examples:
+          - '2026-06-10T09:00:00Z'
+          type: string
+          format: date-time
+        revoked_at:
+          anyOf:
+          - examples:
+            - '2026-06-10T09:00:00Z'
+            type: string
+            format: date-time
+          - type: 'null'
+      required:
+      - id
+      - name
+      - role
+      - namespaces
+      - machine
+      - created_at
+      - revoked_at
     Problem:
       title: Problem
       description: Why a request failed.

@@ -19,9 +19,9 @@ def path_of(*segments: str) -> str:
 
 
 class Transport:
-    def __init__(self, url: str, token: str | None) -> None:
+    def __init__(self, url: str, token: str | None, timeout: float = TIMEOUT_SECONDS) -> None:
         self.url = url
-        self.timeout: float = TIMEOUT_SECONDS
+        self.timeout = timeout
         try:
             self._address = urlsplit(url)
             self._port = self._address.port
@@ -59,8 +59,8 @@ class Transport:
     def _exchange(
         self, method: str, path: str, body: object, query: dict[str, object]
     ) -> Iterator[http.client.HTTPResponse]:
-        given = {name: value for name, value in query.items() if value is not None}
-        target = self._address.path + path + (f"?{urlencode(given)}" if given else "")
+        given = {name: msgspec.to_builtins(value) for name, value in query.items() if value is not None}
+        target = self._address.path.rstrip("/") + path + (f"?{urlencode(given)}" if given else "")
         kind = http.client.HTTPSConnection if self._address.scheme == "https" else http.client.HTTPConnection
         try:
             with closing(kind(self._address.hostname or "", self._port, timeout=self.timeout)) as connection:

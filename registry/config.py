@@ -26,6 +26,9 @@ class Config(Settings, frozen=True, kw_only=True, forbid_unknown_fields=True):
     llm_model: str | None = None
     llm_api: Literal["ollama", "openai"] = "ollama"
     llm_key: ApiKey | None = None
+    llm_context: Annotated[int, Meta(ge=256, le=2**24)] | None = None
+    searxng_url: Url | None = None
+    fetch_hosts: list[str] | str = ""
 
     def __post_init__(self) -> None:
         if self.embedder in ("ollama", "openai") and not (self.embedder_url and self.embedder_model):
@@ -34,9 +37,13 @@ class Config(Settings, frozen=True, kw_only=True, forbid_unknown_fields=True):
             raise Failure("LKR_LLM_URL and LKR_LLM_MODEL go together. Set both, or neither.")
 
     def host_names(self) -> frozenset[str]:
-        """The names that the service answers to. A variable holds a list as names with commas between."""
-        extra = self.allowed_hosts.split(",") if isinstance(self.allowed_hosts, str) else self.allowed_hosts
-        return LOOPBACK_NAMES | {host_name(name) for name in (*extra, self.local_host) if name.strip()}
+        """The names that the service answers to."""
+        return LOOPBACK_NAMES | {host_name(name) for name in (*listed(self.allowed_hosts), self.local_host)}
+
+
+def listed(setting: list[str] | str) -> list[str]:
+    """A variable holds a list as names with commas between."""
+    return [name.strip() for name in (setting.split(",") if isinstance(setting, str) else setting) if name.strip()]
 
 
 def host_name(address: str) -> str:

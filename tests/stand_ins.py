@@ -1,34 +1,50 @@
-"""Model servers whose behaviour a test chooses, for the faults that a real one cannot be made to show at will."""
+"""Servers whose behaviour a test chooses, for the faults that a real one cannot be made to show at will."""
 
 import json
 import threading
-from contextlib import suppress
+from collections.abc import Generator
+from contextlib import closing, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import unquote_plus
 
 
 class StandIn:
-    """`respond` takes a request's path and body, and gives a reply's body, or its status and body."""
+    """`respond` takes a request's path and body, and gives a reply's body, or its status, body and perhaps headers.
+
+    A body that is a generator is sent a piece at a time.
+    """
 
     def __init__(self, respond, port=0):
-        self.respond, self.requests, self.keys = respond, [], set()
+        self.respond, self.requests, self.keys, self.heard = respond, [], set(), []
         owner = self
 
         class Handler(BaseHTTPRequestHandler):
             protocol_version, disable_nagle_algorithm = "HTTP/1.1", True
 
             def do_POST(self):
-                body = json.loads(self.rfile.read(int(self.headers["Content-Length"] or 0)) or "null")
-                owner.requests.append(body)
+                content = self.rfile.read(int(self.headers["Content-Length"] or 0))
+                owner.heard.append(f"{unquote_plus(self.path)}\n{self.headers}{content.decode()}")
+                owner.requests.append(body := json.loads(content or "null"))
                 owner.keys.add(self.headers["Authorization"])
                 reply = owner.respond(self.path, body)
-                status, reply = reply if isinstance(reply, tuple) else (200, reply)
-                content = reply if isinstance(reply, bytes) else json.dumps(reply).encode()
                 with suppress(OSError):  # the caller has given up
-                    self.send_response(status)
-                    self.send_header("Content-Type", "application/json")
-                    self.send_header("Content-Length", str(len(content)))
+                    self.reply(*(reply if isinstance(reply, tuple) else (200, reply)))
+
+            def reply(self, status, body, headers=()):
+                self.send_response(status)
+                for header in ({"Content-Type": "application/json"} | dict(headers)).items():
+                    self.send_header(*header)
+                if not isinstance(body, Generator):
+                    self.send_header("Content-Length", str(len(content := encoded(body))))
                     self.end_headers()
                     self.wfile.write(content)
+                    return
+                self.send_header("Transfer-Encoding", "chunked")
+                self.end_headers()
+                with closing(body):
+                    for piece in map(encoded, body):
+                        self.wfile.write(b"%x\r\n%b\r\n" % (len(piece), piece))
+                self.wfile.write(b"0\r\n\r\n")
 
             do_GET = do_POST  # noqa: N815
 
@@ -49,6 +65,14 @@ class StandIn:
     def __exit__(self, *_):
         self._server.shutdown()
         self._server.server_close()
+
+
+def encoded(body):
+    return (
+        body
+        if isinstance(body, bytes)
+        else json.dumps(body, ensure_ascii=False).encode(errors="backslashreplace") + b"\n"
+    )
 
 
 def chat(content, reason="stop", **more):

@@ -2,7 +2,8 @@
 
 from registry.answer.advice import facts_for_advice
 from registry.answer.attempt import Attempt
-from registry.answer.directory import Subjects
+from registry.answer.directory import Subjects, is_machine
+from registry.answer.reading.lexicon import units_of
 from registry.model.access import Caller, Right
 from registry.model.answer import Answer, Question
 from registry.model.errors import NotFound
@@ -12,6 +13,7 @@ from registry.store import Store
 
 DECLINED = Answer(False, "", [])
 LONGEST_QUESTION = 300
+OWN_TYPES = ("person", "pet", "project", "thing")
 # An answer holds until the facts or the day change, and in every time zone a day begins on a quarter of an hour.
 KEPT_ANSWERS, QUARTER_HOUR = 1000, 900
 
@@ -49,3 +51,13 @@ class Formatter:
             return await facts_for_advice(await self._subjects.seen_by(caller), message)
         except NotFound:
             return []
+
+    async def names_something_own(self, caller: Caller, message: str) -> bool:
+        """One of the household's machines, people or projects. A place or a product is the world's too."""
+        caller.require(Right.READ)
+        named = (await self._subjects.seen_by(caller)).directory.named_in(units := units_of(message))
+        return any(
+            units[start:end] == units_of(thing.key) if is_machine(thing) else thing.entity_type in OWN_TYPES
+            for start, end, bearers in named
+            for thing in bearers
+        )

@@ -18,6 +18,7 @@ from registry.api import (
     relations,
     service,
     tokens,
+    tools,
     transfer,
 )
 from registry.api.call import Call
@@ -36,12 +37,14 @@ _RESOURCES = (
     machines,
     transfer,
     tokens,
+    tools,
 )
 
 
-def create_router() -> Router:
+def create_router(*others: HTTPRouteHandler) -> Router:
+    """With the handlers of the other front ends."""
     resources = [Router("/", route_handlers=_with_options(module.HANDLERS), tags=[module.TAG]) for module in _RESOURCES]
-    return Router("/", route_handlers=[*resources, *browser.HANDLERS])
+    return Router("/", route_handlers=[*resources, *_with_options([*browser.HANDLERS, *others])])
 
 
 def _with_options(handlers: list[HTTPRouteHandler]) -> list[HTTPRouteHandler]:

@@ -22,6 +22,9 @@ STATUSES: dict[type[Exception], HTTPStatus] = {
     errors.Forbidden: HTTPStatus.FORBIDDEN,
     errors.NotFound: HTTPStatus.NOT_FOUND,
     errors.Conflict: HTTPStatus.CONFLICT,
+    errors.TooLarge: HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
+    errors.TooMany: HTTPStatus.TOO_MANY_REQUESTS,
+    errors.NoReply: HTTPStatus.BAD_GATEWAY,
     errors.Unavailable: HTTPStatus.SERVICE_UNAVAILABLE,
     errors.StorageFailure: HTTPStatus.INSUFFICIENT_STORAGE,
 }
@@ -50,7 +53,12 @@ def to_problem(request: Request[Any, Any, Any], error: Exception) -> Response[by
         headers["Allow"] = allowed_methods(request)
     elif status == HTTPStatus.INSUFFICIENT_STORAGE:
         log.error("%s", detail)
-    body = msgspec.json.encode(Problem(status.phrase, status.value, detail))
+    elif status == HTTPStatus.TOO_MANY_REQUESTS:
+        headers["Retry-After"] = "10"
+    problem = msgspec.structs.asdict(Problem(status.phrase, status.value, detail))
+    if request.scope["path"].startswith("/openai/"):  # where OpenAI's clients look
+        problem["error"] = {"message": detail, "type": status.name.lower(), "code": status.value}
+    body = msgspec.json.encode(problem)
     return Response(body, status_code=status, media_type=MEDIA_TYPE, headers=headers)
 
 

@@ -5,6 +5,7 @@ from litestar.params import JSONBody
 
 from registry.api.call import Call
 from registry.model.answer import Answer, Question
+from registry.model.route import Route, RouteQuery
 from registry.model.status import Health, Status
 
 
@@ -12,6 +13,13 @@ from registry.model.status import Health, Status
 async def answer_question(request: Call, data: JSONBody[Question]) -> Answer:
     """Answer from stored facts, with no model. The same question on the same facts and day gives the same bytes."""
     return await request.assistant.answer(request.caller, data)
+
+
+@post("/v1/route", status_code=200)
+async def route_message(request: Call, data: JSONBody[RouteQuery]) -> Route:
+    """How the gateway would answer a chat message. It decides by rules, and does nothing."""
+    intent, _ = await request.assistant.route(request.caller, data.message)
+    return Route(intent.route, intent.think)
 
 
 @get("/v1/status")
@@ -27,4 +35,4 @@ async def check_health() -> Health:
 
 
 TAG = "Service"
-HANDLERS = [answer_question, read_status, check_health]
+HANDLERS = [answer_question, route_message, read_status, check_health]

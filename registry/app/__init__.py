@@ -11,10 +11,15 @@ from litestar.types import ASGIApp
 from registry.api import Call, create_router, to_problem
 from registry.app.gate import Gate
 from registry.assistant import Assistant
+from registry.assistant.tools import Tools
 from registry.config import Config
+from registry.gateway import gateway_handlers
+from registry.gateway.replies import Replies
 from registry.language.aside import Aside
+from registry.mcp.http import McpEndpoint
 from registry.model.names import MAX_BODY_BYTES
 from registry.model.status import Condition
+from registry.providers.chat import ChatModel
 from registry.providers.embedders import embedder_of
 from registry.providers.llm import LLM
 from registry.recall import Recall
@@ -33,6 +38,8 @@ def create_app(config: Config, store: Store) -> ASGIApp:
     llm_condition = Condition("ready" if llm else "off")
 
     aside = Aside()
+    assistant = Assistant(store, recall, aside, llm_condition, config.machine)
+    replies, mcp = Replies(assistant, ChatModel(llm) if llm else None, config), McpEndpoint(Tools(assistant, store))
 
     def loops() -> Iterator[Coroutine[None, None, None]]:
         yield analyze_memories(store.jobs, aside, has_model=bool(llm))
@@ -53,15 +60,16 @@ def create_app(config: Config, store: Store) -> ASGIApp:
         await store.tokens.ensure_owner()
         await store.jobs.release_all(has_model=bool(llm))
         async with AsyncExitStack() as running:
-            running.callback(aside.close)
+            for part in (aside, replies, mcp):
+                running.callback(part.close)
             for loop in loops():
                 running.callback(asyncio.create_task(loop).cancel)
             running.enter_context(scheduled(config, store))
             yield
 
     app = Litestar(
-        [create_router()],
-        state=State({"store": store, "assistant": Assistant(store, recall, aside, llm_condition, config.machine)}),
+        [create_router(*gateway_handlers(replies), mcp.handler())],
+        state=State({"store": store, "assistant": assistant}),
         lifespan=[background_work],
         request_class=Call,
         request_max_body_size=MAX_BODY_BYTES,

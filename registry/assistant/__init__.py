@@ -1,21 +1,23 @@
 """What every front end shares, so that no rule is written twice."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import msgspec
 
 from registry.answer import Formatter
 from registry.assistant.context import Blocks
+from registry.assistant.routing import Intent, intent_of
 from registry.enrich.sensitivity import sensitivity_of
-from registry.enrich.sorting import sort
+from registry.enrich.sorting import Sortable, sort
 from registry.language.aside import Aside
 from registry.language.effort import map_politely
 from registry.language.text import fold
-from registry.model.access import ASSISTANT, OWNER, Caller, Right
+from registry.model.access import Caller, Right
 from registry.model.answer import Answer, Question
 from registry.model.chat import NewChat
 from registry.model.errors import Conflict
-from registry.model.imports import Batch, NewNote, Tally
+from registry.model.imports import Batch, FactRow, NewNote, Tally
 from registry.model.memory import Correction, Memory, NewMemory, SavedMemory
 from registry.model.names import MACHINES
 from registry.model.recall import Context, ContextQuery, Hits, RecallQuery
@@ -38,7 +40,7 @@ class Assistant:
     async def remember(self, caller: Caller, items: Sequence[NewMemory]) -> list[SavedMemory]:
         """Store the texts at once. A secret is marked now, so that it is never readable while it awaits analysis."""
         caller.require(Right.USE_MEMORIES)
-        kept = [self._without_blocks(item, number if len(items) > 1 else None) for number, item in enumerate(items)]
+        kept = [self._memorable(item, number if len(items) > 1 else None) for number, item in enumerate(items)]
         marks = await map_politely(sensitivity_of, [item.text for item in kept], len)
         saved = await self._store.memories.save(caller, list(zip(kept, marks, strict=True)))
         for memory, sent in zip(saved, items, strict=True):
@@ -46,7 +48,10 @@ class Assistant:
                 memory.notice = DROPPED
         return saved
 
-    def _without_blocks(self, item: NewMemory, number: int | None) -> NewMemory:
+    def without_blocks(self, text: str) -> str:
+        return self._blocks.without_issued(text)
+
+    def _memorable(self, item: NewMemory, number: int | None) -> NewMemory:
         """Or else what was recalled would be remembered again, and soon crowd out all else."""
         if (text := self._blocks.without_issued(item.text)) == item.text:
             return item
@@ -62,8 +67,9 @@ class Assistant:
         for turn in (turn for chat in chats for turn in chat.turns):
             turn.text = self._blocks.without_issued(turn.text) or "…"
         unchanged = await self._store.transfer.unchanged(caller, chats)
-        texts: list[NewChat | NewNote] = [chat for place, chat in enumerate(chats) if place not in unchanged]
+        texts: list[Sortable] = [chat for place, chat in enumerate(chats) if place not in unchanged]
         texts += [item for item in batch.items if isinstance(item, NewNote)]
+        texts += [item for item in batch.items if isinstance(item, FactRow)]
         sortings = await self._aside.map(sort, texts, _characters)
         return await self._store.transfer.merge(caller, batch, dict(zip(map(id, texts), sortings, strict=True)))
 
@@ -76,8 +82,7 @@ class Assistant:
         return await self._recall.search(caller, query)
 
     async def context(self, caller: Caller, query: ContextQuery) -> Context:
-        """A block goes to a model, so even the owner's holds no secret."""
-        found = await self._recall.search(ASSISTANT if caller == OWNER else caller, query)
+        found = await self._recall.search(caller.for_a_model(), query)
         is_narrowed = query.namespace not in (None, MACHINES) or query.kind not in (None, "fact") or query.tag
         own = (
             []
@@ -89,6 +94,19 @@ class Assistant:
 
     async def answer(self, caller: Caller, question: Question) -> Answer:
         return await self._formatter.answer(caller, question)
+
+    async def route(self, caller: Caller, message: str) -> tuple[Intent, Answer | None]:
+        """With the formatter's answer, if that is the route. What is stored can keep a message from the web, and
+        never adds to what is sent there."""
+        caller.require(Right.READ)
+        intent = intent_of(message)
+        if intent.route in ("save", "url") or (intent.is_commanded and intent.route != "local"):
+            return intent, None
+        if intent.text and (answer := await self.answer(caller, Question(intent.text))).answered:
+            return replace(intent, route="registry", think=False), answer
+        if intent.route != "local" and await self._formatter.names_something_own(caller, intent.text):
+            return replace(intent, route="local"), None
+        return intent, None
 
     async def status(self, caller: Caller) -> Status:
         caller.require(Right.READ_STATUS)
@@ -102,5 +120,7 @@ class Assistant:
         return status
 
 
-def _characters(item: NewChat | NewNote) -> int:
+def _characters(item: Sortable) -> int:
+    if isinstance(item, FactRow):
+        return len(str(item.value))
     return len(item.text) if isinstance(item, NewNote) else sum(len(turn.text) for turn in item.turns)

@@ -8,7 +8,7 @@ from registry.language.text import fold, language_of, sentences, shorten, word_f
 from registry.model.recall import Hit, Source
 from registry.recall.terms import terms_of
 
-TAG = "registry-context"
+TAG, WEB_TAG = "registry-context", "web-reference"
 SIGNATURE_LENGTH = 10
 FEWEST_BYTES_WORTH_CUTTING_TO = 90
 ORIGIN_LENGTH = 30
@@ -17,7 +17,9 @@ _WORDS = word_files(__package__)
 _OPEN = f"<{TAG}>"
 _CLOSE = re.compile(rf"</{TAG} ([0-9a-f]{{{SIGNATURE_LENGTH}}})>(?:\r?\n)*")
 # Stored text must not be able to end the block, or to pass for the marks with which a chat template starts a turn.
-_MARKUP = re.compile(rf"<(?=/?\s*{TAG}|[|｜]|/?(?:s|start_of_turn|end_of_turn|think)>)|\[(?=/?INST\])", re.IGNORECASE)
+_MARKUP = re.compile(
+    rf"<(?=/?\s*(?:{TAG}|{WEB_TAG})|[|｜]|/?(?:s|start_of_turn|end_of_turn|think)>)|\[(?=/?INST\])", re.IGNORECASE
+)
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -25,7 +27,7 @@ def _size(text: str) -> int:
     return len(text.encode())
 
 
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
     """Later lines are indented, so that none can pass for an item of its own."""
     lines = _MARKUP.sub(lambda mark: {"<": "‹", "[": "［"}[mark[0]], _UNPRINTABLE.sub("", text)).splitlines()
     return "\n  ".join(line.rstrip() for line in lines if line.strip())
@@ -33,7 +35,7 @@ def _inert(text: str) -> str:
 
 def _item(hit: Hit, kind: str, text: str, *, is_whole: bool) -> str:
     """An id takes a model many tokens to read, so it is there only when there is more to read by it."""
-    origin = _inert(shorten(hit.origin or "", ORIGIN_LENGTH))
+    origin = inert(shorten(hit.origin or "", ORIGIN_LENGTH))
     label = (hit.at.astimezone().date().isoformat(), kind, origin, "" if is_whole else hit.id)
     return f"- [{' '.join(filter(None, label))}] {text}\n"
 
@@ -42,7 +44,7 @@ def _excerpt(text: str, query: str, most_bytes: int) -> str:
     """From the sentence that has the most of the query's terms."""
     asked = set(terms_of(fold(query[:2000])))
     start = text.find(max(sentences(text), key=lambda sentence: len(asked.intersection(terms_of(fold(sentence))))))
-    rest = ("…" if start else "") + _inert(text[start:])
+    rest = ("…" if start else "") + inert(text[start:])
     return rest if _size(rest) <= most_bytes else rest.encode()[: most_bytes - 3].decode(errors="ignore").rstrip() + "…"
 
 
@@ -60,8 +62,8 @@ class Blocks:
         sources: list[Source] = []
         room = max_bytes - _size(f"{_OPEN}{content}</{TAG} >") - SIGNATURE_LENGTH
         for hit in hits:
-            model = hit.model and words["by_model"].format(_inert(shorten(hit.model, ORIGIN_LENGTH)))
-            kind, text = model or words["kinds"][hit.kind], _inert(hit.text)
+            model = hit.model and words["by_model"].format(inert(shorten(hit.model, ORIGIN_LENGTH)))
+            kind, text = model or words["kinds"][hit.kind], inert(hit.text)
             item = _item(hit, kind, text, is_whole=hit.is_whole)
             if is_cut := _size(item) > room:
                 left = room - _size(_item(hit, kind, "", is_whole=False))

@@ -25,6 +25,7 @@ COMMANDS = {
     "collect": "collectors.command",
     "status": "registry.cli.status",
     "token": "registry.cli.token",
+    "mcp": "registry.cli.mcp",
     "serve": "registry.cli.serve",
     "service": "registry.cli.service",
 }

@@ -5,13 +5,14 @@ import click
 from collectors.errors import Failure
 from collectors.terminal import json_option, say, say_json
 from registry.client import Client
+from registry.model.names import Language
 
 
 @click.command()
 @click.argument("question", nargs=-1, required=True)
 @click.option("--language", type=click.Choice(["ja", "en"]), help="Of the answer.  [default: the question's]")
 @json_option
-def ask(question: tuple[str, ...], language: str | None, as_json: bool) -> None:
+def ask(question: tuple[str, ...], language: Language | None, as_json: bool) -> None:
     """Answer a question from stored facts, in Japanese or English.
 
     \b
@@ -20,10 +21,10 @@ def ask(question: tuple[str, ...], language: str | None, as_json: bool) -> None:
 
     What the facts do not answer is declined, with exit status 1.
     """
-    reply = Client.from_settings().call("POST", "/v1/answer", {"question": " ".join(question), "language": language})
+    answer = Client.from_settings().ask(" ".join(question), language)
     if as_json:
-        say_json(reply)
-    elif reply["answered"]:
-        say(reply["text"])
-    if not reply["answered"]:
+        say_json(answer)
+    elif answer.answered:
+        say(answer.text)
+    if not answer.answered:
         raise Failure("The stored facts do not answer that.")

@@ -20,11 +20,10 @@ force_option = click.option("--force", is_flag=True, help="Replace the file if i
 
 def _target(file: Path, force: bool) -> Path:
     target = file.resolve()
-    if target.exists() and not target.is_file():
-        raise Failure(f"{file} is not an ordinary file.")
-    if target.parent == data_folder().resolve() and target.name.startswith(
-        ("registry.db", "owner.", "machine.", "config.")
-    ):
+    if str(file) == "-" or (target.exists() and not target.is_file()):
+        raise Failure(f"{file} is not an ordinary file. What is written is read back, so it cannot go to a pipe.")
+    is_own = target.name.startswith(("registry.db", "owner.", "machine.", "config.")) or target.suffix == ".lock"
+    if is_own and target.parent == data_folder().resolve():
         raise Failure(f"{file} is one of the registry's own files.")
     if target.exists() and not force:
         raise Failure(f"{file} exists. Give another name, or add --force.")
@@ -93,7 +92,7 @@ def restore(file: Path, keep_tokens: bool, as_json: bool) -> None:
             {"memories": done.memories, "set_aside": done.set_aside and str(done.set_aside), "revoked": done.revoked}
         )
         return
-    say(f"Restored {file}. Memories: {done.memories:,}.")
+    say(f"Restored {file}. Memories: {done.memories:,}. Whatever was forgotten after the backup is back.")
     if done.set_aside:
         say(f'What was here is in {done.set_aside}, which "lkr restore" also takes.')
     if done.revoked:

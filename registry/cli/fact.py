@@ -1,5 +1,6 @@
 """`lkr fact`."""
 
+from datetime import datetime
 from http import HTTPStatus
 from typing import Any
 
@@ -10,7 +11,7 @@ from collectors.errors import Failure, Refused
 from collectors.terminal import columns, json_option, say, say_json
 from collectors.transport import path_of
 from registry.cli.times import LocalTime, local
-from registry.client import Client
+from registry.client import Client, entity_path
 from registry.model.names import typed_value
 
 as_of_option = click.option("--as-of", type=LocalTime(), help="Read what held then, such as 2026-06-10.")
@@ -30,7 +31,7 @@ def _entity_path(reference: str, *rest: str) -> str:
         raise click.BadParameter('write it as namespace/key, such as projects/kaiten, or "me".', param_hint="ENTITY")
     if any(not part or "/" in part for part in (key, *rest)):
         raise click.UsageError("A key cannot be empty or hold a slash.")
-    return path_of("namespaces", namespace, "entities", key, *rest)
+    return entity_path(f"{namespace}/{key}", *rest)
 
 
 def _shown(stored: dict[str, Any]) -> str:
@@ -93,7 +94,7 @@ def _ensure_entity(client: Client, path: str, entity_type: str | None) -> None:
 @click.argument("key")
 @as_of_option
 @json_option
-def get_fact(entity: str, key: str, as_of: str | None, as_json: bool) -> None:
+def get_fact(entity: str, key: str, as_of: datetime | None, as_json: bool) -> None:
     """Print the value of KEY."""
     stored = Client.from_settings().call("GET", _entity_path(entity, "facts", key), as_of=as_of)
     say_json(stored) if as_json else say(_shown(stored))
@@ -103,7 +104,7 @@ def get_fact(entity: str, key: str, as_of: str | None, as_json: bool) -> None:
 @click.argument("entity", required=False)
 @as_of_option
 @json_option
-def list_facts(entity: str | None, as_of: str | None, as_json: bool) -> None:
+def list_facts(entity: str | None, as_of: datetime | None, as_json: bool) -> None:
     """Print every fact of ENTITY, or without it, every entity."""
     client = Client.from_settings()
     rows: list[tuple[str, ...]]

@@ -141,6 +141,8 @@ def _summarise(total: Tally, reading: Reading, unindexed: int, *, is_dry_run: bo
         f"Chats and notes that seem to hold a secret, which only you can read: {total.secrets:,}.": total.secrets,
         "What was forgotten or changed here stays so, unless you add --revive.": "forgotten" in outcomes,
         f'Still being indexed: {unindexed:,}. "lkr status" counts them down.': unindexed,
+        'Likely facts among the memories will be in "lkr proposal list".': not is_dry_run
+        and any(":" in kind for kind in total.counts),
         "This was a dry run, so nothing was stored.": is_dry_run,
     }
     for note, applies in notes.items():

@@ -9,7 +9,7 @@ from collectors.errors import Failure
 from collectors.terminal import columns, json_option, say, say_json
 from collectors.transport import path_of
 from registry.cli.times import local
-from registry.client import Client
+from registry.client import Client, record_path
 
 CORRECTABLE = ("title", "summary", "tags", "people", "places", "timeline", "sensitivity")
 STATUSES = click.Choice(["raw_only", "analyzed", "analysis_failed"])
@@ -25,7 +25,7 @@ def forget(ids: tuple[str, ...], whole_chat: bool) -> None:
     """
     client = Client.from_settings()
     # All are read first, so that one mistyped id stops it before anything is gone.
-    records = [client.call("GET", _path_of(name)) for name in ids]
+    records = [client.call("GET", record_path(name)) for name in ids]
     if whole_chat and (plain := [it["id"] for it in records if not (it.get("chat_id") or it.get("is_chat"))]):
         raise Failure(f"{plain[0]} is not from an imported chat.")
     chosen = {record["id"] for record in records}
@@ -33,12 +33,12 @@ def forget(ids: tuple[str, ...], whole_chat: bool) -> None:
         record["chat_id"] if record.get("chat_id") and (whole_chat or record["chat_id"] in chosen) else record["id"]
         for record in records
     ):
-        client.delete(_path_of(name))
+        client.forget(name)
         say(f"Forgot {name}.")
-
-
-def _path_of(name: str) -> str:
-    return path_of("documents" if name.startswith("doc_") else "memories", name)
+    for chat in (
+        () if whole_chat else dict.fromkeys(it["chat_id"] for it in records if it.get("chat_id") not in (None, *chosen))
+    ):
+        say(f'The title and the replies of its chat stay, and may repeat it. "lkr forget {chat}" forgets those too.')
 
 
 @click.group()

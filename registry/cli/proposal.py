@@ -5,7 +5,7 @@ import click
 from collectors.errors import Failure
 from collectors.terminal import columns, json_option, say, say_json
 from collectors.transport import path_of
-from registry.client import Client
+from registry.client import Client, entity_path
 
 
 @click.group()
@@ -34,9 +34,7 @@ def accept(proposal_id: str, as_json: bool, **changes: str | None) -> None:
     client = Client.from_settings()
     body = {name: value for name, value in changes.items() if value is not None}
     done = client.call("POST", path_of("proposals", proposal_id, "accept"), body)
-    namespace, _, key = done["entity"].partition("/")
-    path = path_of("namespaces", namespace, "entities", key, "facts", done["fact"])
-    stored = client.call("GET", path, as_of=done["valid_from"])
+    stored = client.call("GET", entity_path(done["entity"], "facts", done["fact"]), as_of=done["valid_from"])
     if stored["value"] != done["value"]:
         raise Failure(f"Reading {done['fact']} back gave another value.")
     is_past = " It went into the history, because a later value is stored." if stored["valid_to"] else ""

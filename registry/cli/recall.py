@@ -7,8 +7,9 @@ import click
 
 from collectors.errors import Failure
 from collectors.terminal import json_option, say, say_json
-from registry.cli.times import LocalTime, local
+from registry.cli.times import LocalTime
 from registry.client import Client
+from registry.model.recall import Context, Hit, Hits
 
 _OPTIONS = (
     click.argument("query", nargs=-1, required=True),
@@ -30,29 +31,27 @@ def _search_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-def _search(path: str, field: str, show: Callable[[Any], str], as_json: bool, **options: Any) -> None:
-    body = {name: value for name, value in options.items() if value is not None}
-    reply = Client.from_settings().call("POST", path, body | {"query": " ".join(options["query"])})
+def _show(reply: Hits | Context, text: str, as_json: bool, min_score: float | None) -> None:
     if as_json:
         say_json(reply)
-    elif reply["notice"]:
-        say(f"By keywords alone. {reply['notice']}" if reply["method"] == "keywords" else reply["notice"], err=True)
-    if not reply[field]:
-        advice = "" if options["min_score"] == 0 else " --min-score 0 shows the nearest anyway."
+    elif reply.notice:
+        say(f"By keywords alone. {reply.notice}" if reply.method == "keywords" else reply.notice, err=True)
+    if not text:
+        advice = "" if min_score == 0 else " --min-score 0 shows the nearest anyway."
         raise Failure(f"Nothing relevant is stored.{advice}")
     if not as_json:
-        say(show(reply[field]))
+        say(text)
 
 
-def _describe(hit: dict[str, Any]) -> str:
-    whose = hit["model"] and f"({hit['model']}'s words)"
-    heading = "  ".join(filter(None, (f"{hit['score']:.2f}", hit["id"], local(hit["at"])[:10], hit["origin"], whose)))
-    return "\n      ".join([heading, *filter(str.strip, hit["text"].splitlines())])
+def _describe(hit: Hit) -> str:
+    whose = hit.model and f"({hit.model}'s words)"
+    heading = "  ".join(filter(None, (f"{hit.score:.2f}", hit.id, str(hit.at.astimezone().date()), hit.origin, whose)))
+    return "\n      ".join([heading, *filter(str.strip, hit.text.splitlines())])
 
 
 @click.command()
 @_search_options
-def recall(**options: Any) -> None:
+def recall(query: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Find the memories, passages and facts that are relevant.
 
     \b
@@ -61,12 +60,14 @@ def recall(**options: Any) -> None:
 
     If there are none, the exit status is 1.
     """
-    _search("/v1/recall", "hits", lambda hits: "\n".join(map(_describe, hits)), **options)
+    found = Client.from_settings().recall(" ".join(query), **options)
+    _show(found, "\n".join(map(_describe, found.hits)), as_json, options["min_score"])
 
 
 @click.command()
 @click.option("--max-bytes", type=int, default=4096, show_default=True)
 @_search_options
-def context(**options: Any) -> None:
+def context(query: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Print what is relevant as a block for a model's prompt."""
-    _search("/v1/context", "text", str, **options)
+    block = Client.from_settings().context(" ".join(query), **options)
+    _show(block, block.text, as_json, options["min_score"])

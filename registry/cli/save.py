@@ -1,12 +1,12 @@
 """`lkr save`."""
 
 import sys
+from typing import Any
 
 import click
 
 from collectors.errors import Failure, Refused
 from collectors.terminal import json_option, say, say_json
-from collectors.transport import path_of
 from registry.cli.times import LocalTime
 from registry.client import Client
 
@@ -17,7 +17,7 @@ from registry.client import Client
 @click.option("--at", "occurred_at", type=LocalTime(), help="When it happened, such as 2026-06-10.")
 @click.option("--id", "external_id", help="Your own id. Saving it again with the same text adds nothing.")
 @json_option
-def save(text: tuple[str, ...], as_json: bool, **fields: str | None) -> None:
+def save(text: tuple[str, ...], as_json: bool, **fields: Any) -> None:
     """Remember a text, exactly as given.
 
     \b
@@ -30,15 +30,15 @@ def save(text: tuple[str, ...], as_json: bool, **fields: str | None) -> None:
     if not content.strip():
         raise Failure("There is no text to save.")
     client = Client.from_settings()
-    memory = client.call("POST", "/v1/memories", {"text": content, **fields})
+    memory = client.save(content, **fields)
     try:
-        if client.call("GET", path_of("memories", memory["id"]))["text"] != memory["text"]:
-            raise Failure(f"Reading {memory['id']} back gave another text.")
+        if client.memory(memory.id).text != memory.text:
+            raise Failure(f"Reading {memory.id} back gave another text.")
     except Refused:
-        if memory["sensitivity"] != "secret":  # which only the owner may read back
+        if memory.sensitivity != "secret":  # which only the owner may read back
             raise
     if as_json:
         say_json(memory)
     else:
-        secret = " It looks like a secret, so only the owner can read it." if memory["sensitivity"] == "secret" else ""
-        say(f"Saved {memory['id']}.{secret} {memory['notice'] or ''}".rstrip())
+        secret = " It looks like a secret, so only the owner can read it." if memory.sensitivity == "secret" else ""
+        say(f"Saved {memory.id}.{secret} {memory.notice or ''}".rstrip())

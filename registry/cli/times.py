@@ -7,12 +7,12 @@ import click
 from registry.model.time import typed_time
 
 
-class LocalTime(click.ParamType[str]):
+class LocalTime(click.ParamType[datetime]):
     name = "time"
 
-    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
+    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> datetime:
         try:
-            return typed_time(value).isoformat()
+            return typed_time(value)
         except ValueError:
             self.fail(f"{value!r} is not a time. Write the year first: 2026-06-10, or 2026-06-10 18:30.", param, ctx)
 

@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Awaitable, Callable
 from itertools import islice
 from typing import Any
 
@@ -11,7 +10,7 @@ from registry.enrich.sorting import CATEGORIES
 from registry.language.text import both_ends, language_of, passages, word_files
 from registry.model.errors import ModelFailure, PromptTooLong
 from registry.model.memory import SENSITIVITIES, Analysis, Category
-from registry.providers.llm import LLM
+from registry.providers.llm import LLM, MaySend, Withdrawn
 
 PART_BYTES, SMALLEST_PART_BYTES = 3000, 300
 REPLY_TOKENS = (800, 6000)  # the second is for a model that thinks although it was asked not to
@@ -46,29 +45,26 @@ SCHEMA = _object(
 SORTING_SCHEMA = _object(category={"type": "string", "enum": ["passing", *CATEGORIES]})
 
 
-async def category_by(llm: LLM, text: str) -> Category | None:
+async def category_by(llm: LLM, text: str, may_send: MaySend) -> Category | None:
     """None for passing talk, and for a reply that names no category."""
     prompt = _WORDS[language_of(text)]["sorting"]["prompt"].strip()
     for most_tokens in (40, REPLY_TOKENS[-1]):
-        reply = await llm.complete(prompt, both_ends(text, 400), SORTING_SCHEMA, most_tokens)
+        reply = await llm.complete(prompt, both_ends(text, 400), SORTING_SCHEMA, most_tokens, may_send)
         if not reply.is_cut_off:
             break
     named = fields_in(reply.text, SORTING_SCHEMA).get("category")
     return next((category for category in CATEGORIES if category == named), None)
 
 
-async def analyze_with(
-    llm: LLM, text: str, speaker: str | None, builtin: Analysis, may_send: Callable[[], Awaitable[bool]]
-) -> Finding:
-    """What the model leaves out, or gets plainly wrong, comes from the built-in analysis.
-
-    `may_send` is asked before each part, because the text may have been forgotten or made secret meanwhile.
-    """
+async def analyze_with(llm: LLM, text: str, speaker: str | None, builtin: Analysis, may_send: MaySend) -> Finding:
+    """What the model leaves out, or gets plainly wrong, comes from the built-in analysis."""
     parts, findings = passages(text, PART_BYTES)[::-1], []
-    while parts and await may_send():
+    while parts:
         part = parts.pop()
         try:
-            findings.append(supported(await _ask(llm, part), part, speaker))
+            findings.append(supported(await _ask(llm, part, may_send), part, speaker))
+        except Withdrawn:
+            break
         except PromptTooLong:
             if (size := len(part.encode())) <= SMALLEST_PART_BYTES:
                 raise
@@ -79,9 +75,11 @@ async def analyze_with(
     return joined(findings, builtin, llm.model) if findings else Finding(builtin, "normal")
 
 
-async def _ask(llm: LLM, part: str) -> dict[str, Any]:
+async def _ask(llm: LLM, part: str, may_send: MaySend) -> dict[str, Any]:
     for most_tokens in REPLY_TOKENS:
-        reply = await llm.complete(_WORDS[language_of(part)]["model"]["prompt"].strip(), part, SCHEMA, most_tokens)
+        reply = await llm.complete(
+            _WORDS[language_of(part)]["model"]["prompt"].strip(), part, SCHEMA, most_tokens, may_send
+        )
         if fields := fields_in(reply.text):
             return fields
         if not reply.is_cut_off and reply.text.strip():

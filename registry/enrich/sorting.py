@@ -9,7 +9,7 @@ from typing import get_args
 from registry.enrich.sensitivity import is_secret, sensitivity_of
 from registry.language.text import both_ends, fold, language_of, sentences, word_files
 from registry.model.chat import Kept, NewChat, Sorting
-from registry.model.imports import NewNote
+from registry.model.imports import FactRow, NewNote
 from registry.model.memory import OWNER_SUBJECT, Category, Statement
 from registry.model.names import MAX_TEXT_CHARACTERS, Language
 
@@ -17,8 +17,11 @@ CATEGORIES: tuple[Category, ...] = get_args(Category)
 _SUREST_FIRST: tuple[Category, ...] = ("decision", "work_history", "life_experience", "project", "profile")
 FEWEST_WORDS = 4
 
+Sortable = NewChat | NewNote | FactRow
+
 _WORDS = word_files(__package__)
 _ANOTHER = re.compile("|".join(words["model"]["another"] for words in _WORDS.values()))
+_CREDENTIAL = re.compile(r"(?<![\w!#$%&*@-])(?=[A-Za-z_-]{0,40}[\d!#$%&*@])[\w!#$%&*@-]{4,}", re.ASCII)
 _FENCED = re.compile(r"(?s)```.*?(?:```|\Z)")
 _QUOTED = re.compile(r'「[^」]{7,}」|"[^"\n]{14,}"|“[^”]{14,}”')
 _CODE_LINE = re.compile(
@@ -80,9 +83,27 @@ def claims_in(text: str) -> list[Statement]:
     return [Statement(OWNER_SUBJECT, key, value) for key, value in found.items()]
 
 
-def sort(item: NewChat | NewNote) -> Sorting:
+def sort(item: Sortable) -> Sorting:
+    if isinstance(item, FactRow):
+        return Sorting(
+            [], isinstance(item.value, str | int) and is_secret(fold(f"{item.key.replace('_', ' ')}: {item.value}"))
+        )
     if isinstance(item, NewNote):
         return Sorting([], is_secret(fold(f"{item.title}\n{item.text}")))
+    secrets = [text for text in (item.title, *(turn.text for turn in item.turns)) if is_secret(fold(text))]
+    # A turn may hold a bare password that only another turn names as one.
+    naming = (sentence for text in secrets for sentence in sentences(text) if is_secret(fold(sentence)))
+    credentials = {word for sentence in naming for word in _CREDENTIAL.findall(sentence)}
     own = (turn for turn in item.turns if not turn.model and len(turn.text) <= MAX_TEXT_CHARACTERS)
-    kept = [Kept(turn.id, category, sensitivity_of(turn.text)) for turn in own if (category := category_of(turn.text))]
-    return Sorting(kept, any(is_secret(fold(text)) for text in (item.title, *(turn.text for turn in item.turns))))
+    kept = [
+        Kept(
+            turn.id,
+            category,
+            "secret"
+            if credentials and credentials.intersection(_CREDENTIAL.findall(turn.text))
+            else sensitivity_of(turn.text),
+        )
+        for turn in own
+        if (category := category_of(turn.text))
+    ]
+    return Sorting(kept, bool(secrets))

@@ -46,7 +46,7 @@ def _read(source: Source, reading: Reading, start: int) -> Iterator[Found]:
                 yield found
     except UnicodeError:
         saved_as = "UTF-8" if reading.encoding == "utf-8-sig" else reading.encoding
-        advice = "Save it as UTF-8, or name its encoding, as with --encoding cp932 or --encoding utf-16"
+        advice = "Save it as UTF-8, or import that file alone with --encoding cp932, utf-16 or whichever it is"
         raise Failure(f"it is not {saved_as} text. {advice}") from None
     except (zipfile.BadZipFile, zlib.error, EOFError):
         raise Failure("the archive is damaged. Download it again") from None

@@ -7,7 +7,7 @@ from hashlib import sha256
 from typing import Any
 
 from registry.importers.reading import LINE_LENGTH, one_line, storable
-from registry.model.chat import NewChat, Turn
+from registry.model.chat import PART_MARK, NewChat, Turn
 from registry.model.time import now, utc
 
 PART_CHARACTERS = 1_500_000  # a longer chat is stored as several documents
@@ -95,7 +95,14 @@ def in_parts(chat: Chat, namespace: str) -> list[NewChat]:
             suffix = f" ({len(parts) + 1})" if parts else ""
             updated = max(chat.updated_at or created, *times, created)
             parts.append(
-                NewChat(name + suffix, title[: LINE_LENGTH - len(suffix)] + suffix, created, updated, [], namespace)
+                NewChat(
+                    name + (f"{PART_MARK}{len(parts) + 1}" if parts else ""),
+                    title[: LINE_LENGTH - len(suffix)] + suffix,
+                    created,
+                    updated,
+                    [],
+                    namespace,
+                )
             )
             room = PART_CHARACTERS
         parts[-1].turns.append(turn)

@@ -22,6 +22,7 @@ COLUMNS = "entity, key, value, unit, valid_from, labels, visibility, entity_type
 
 # What a spreadsheet makes of a number. Whether 1,234 is over a thousand or under two depends on its language.
 _LOCAL_NUMBER = re.compile(r"-?(?:\d+,\d+|\d{1,3}(?:[,. \xa0\u202f]\d{3})+[.,]\d+)|\d(?:[.,]\d+)?E\+\d\d")
+_GROUPED_BY_DOTS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")  # where semicolons separate, commas are decimal points
 
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # which leaves "no" and 3.10 as they were typed
 
@@ -50,7 +51,7 @@ def _columns(headings: list[str]) -> list[str | None]:
     for heading, column in zip(headings, columns, strict=True):
         if heading.strip() and not column:
             raise Failure(f'"{one_line(heading)}" is not known. The columns are {COLUMNS}')
-        if column and columns.count(column) > 1:
+        if column not in (None, "remarks") and columns.count(column) > 1:
             raise Failure(f"two columns give the {column}")
     return columns
 
@@ -70,7 +71,8 @@ def _csv_rows(content: str, separator: str, above: int, header: list[str]) -> It
             cells = dict.fromkeys(filter(None, columns), "") | {
                 name: cell for name, cell in zip(columns, row, strict=False) if name
             }
-            if _LOCAL_NUMBER.fullmatch(value := cells["value"].strip()):
+            value = cells["value"].strip()
+            if _LOCAL_NUMBER.fullmatch(value) or (separator == ";" and _GROUPED_BY_DOTS.fullmatch(value)):
                 raise Failure(
                     f"line {line}: {value} can be read in more than one way. Write it as 1234.5, or with its unit"
                 )

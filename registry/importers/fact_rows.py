@@ -17,7 +17,7 @@ from registry.model.names import OWNER_ENTITY, check_value, in_words, typed_valu
 from registry.model.time import typed_time
 
 MOST_FAULTS_NAMED = 10
-NAMED_MONTHS = ("%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y")
+OTHER_DATES = ("%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%d %b %y", "%Y %m %d %I:%M %p", "%Y %m %d %I:%M:%S %p")
 
 _WORDS = word_files(__package__).values()
 _COLUMNS = {name: column for words in _WORDS for column, names in words["columns"].items() for name in names}
@@ -48,7 +48,7 @@ def checked(rows: Iterable[tuple[int, Cells]], name: str, namespace: str) -> Ite
         try:
             row = _fact(cells, namespace)
             other, rival = found.setdefault((row.entity, row.key, row.valid_from), (line, row))
-            if msgspec.json.encode(rival.value) != msgspec.json.encode(row.value):
+            if msgspec.json.encode(rival) != msgspec.json.encode(row):
                 raise ValueError(f"line {other} gives {row.key} another value. Give each the date from which it holds")
         except (ValueError, msgspec.ValidationError) as error:
             faults.append(f"line {line}: {in_words(str(error))}")
@@ -90,9 +90,9 @@ def _time(text: str) -> datetime:
     plain = normalize("NFKC", text)
     with suppress(ValueError):
         return typed_time(plain)
-    for form in NAMED_MONTHS:
+    for form in OTHER_DATES:
         with suppress(ValueError):
-            return datetime.strptime(re.sub(r"[-,.\s]+", " ", plain), form).astimezone()
+            return datetime.strptime(re.sub(r"[-,./\s]+", " ", plain), form).astimezone()
     raise ValueError(
         f'"{one_line(text)}" is not a date that can be read only one way. Write the year first: 2026-06-10'
     )

@@ -58,10 +58,19 @@ def _records(header: dict[str, Any], values: Iterator[Any], source: Source, read
     raise Failure(CUT_OFF)
 
 
+def _numbered(values: Iterator[Any]) -> Iterator[tuple[int, Any]]:
+    number = 0
+    try:
+        for number, value in enumerate(values, 1):
+            yield number, value
+    except Failure as error:
+        raise Failure(f"{error}. Nothing after chat {number} was read") from None
+
+
 def _chats(values: Iterator[Any], source: Source, reading: Reading) -> Iterator[Found]:
     skipped: list[str] = []  # they count only once the file is known to hold chats
     checked: set[object] = set()
-    for number, value in enumerate(values, 1):
+    for number, value in _numbered(values):
         fields = value if isinstance(value, dict) else {}
         title = one_line(fields.get("title") or fields.get("name") or "")[:60]
         where = f"{source.name}, chat {number}" + (f' "{title}"' if title else "")

@@ -1,4 +1,4 @@
-"""Bulk work on text, in a process of its own at the lowest priority. In a thread it would slow every request."""
+"""Heavy work on text, in a process of its own. In a thread it would slow every request."""
 
 import asyncio
 import logging
@@ -23,7 +23,8 @@ def _framed(value: object) -> bytes:
 class Aside:
     """The process starts when there is work, and ends when there has been none for a while."""
 
-    def __init__(self) -> None:
+    def __init__(self, niceness: int = 19) -> None:
+        self._command = [*python_module(__name__), str(niceness)]
         self._process: asyncio.subprocess.Process | None = None
         self._ending: asyncio.TimerHandle | None = None
         self._turn = asyncio.Lock()
@@ -31,15 +32,19 @@ class Aside:
     async def map(
         self, work: Callable[[Item], Result], items: Sequence[Item], size: Callable[[Item], int]
     ) -> list[Result]:
-        """`work` is a function of a module."""
+        """`run`, unless there is too little to do."""
         if not items or (self._process is None and sum(map(size, items)) < FEWEST_CHARACTERS):
             return await map_politely(work, items, size)
+        return await self.run(work, items)
+
+    async def run(self, work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+        """`work` is a function of a module. If it fails, this raises EOFError."""
         async with self._turn:
             if self._ending:
                 self._ending.cancel()
             if self._process is None or self._process.returncode is not None:
                 pipe = asyncio.subprocess.PIPE
-                self._process = await asyncio.create_subprocess_exec(*python_module(__name__), stdin=pipe, stdout=pipe)
+                self._process = await asyncio.create_subprocess_exec(*self._command, stdin=pipe, stdout=pipe)
             assert self._process.stdin
             assert self._process.stdout
             try:
@@ -59,7 +64,7 @@ class Aside:
 
 
 def _serve() -> None:
-    os.nice(19)
+    os.nice(int(sys.argv[1]))
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the service ends it
     logging.disable()
     sys.excepthook = lambda kind, *_: print(kind.__name__, file=sys.stderr)  # a message may quote the text

@@ -39,6 +39,17 @@ class Caller(Struct, frozen=True, cache_hash=True):
         if self.role not in right.roles:
             raise Forbidden(f"A token with the role {self.role} may not {right.words}.")
 
+    def for_a_model(self) -> "Caller":
+        """What goes to a model holds no secret, even for the owner."""
+        return ASSISTANT if self.role == "owner" else self
+
+    def as_public(self) -> "Caller":
+        """With no more rights than either."""
+        return self if self.role == "collector" else Caller("public", self.namespaces)
+
+    def may(self, right: Right) -> bool:
+        return self.role in right.roles
+
     def require_machine(self, machine: str) -> None:
         if self.role == "collector" and machine != self.machine:
             raise Forbidden(f"This token is for the machine {self.machine}, not {machine}. Set LKR_MACHINE to match.")

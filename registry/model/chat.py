@@ -1,5 +1,6 @@
 """An imported chat: its turns, and the document that keeps them whole."""
 
+import re
 from collections.abc import Iterable
 from hashlib import sha256
 from typing import Annotated
@@ -11,6 +12,8 @@ from registry.model.names import DEFAULT, Key, Line, LongText
 from registry.model.time import Timestamp, utc
 
 OWNER_HEADING = "Owner"
+PART_MARK = " part "  # in the external_id of each later document of a very long chat
+_UUID = re.compile("[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 ModelName = Annotated[Line | None, Meta(description="The AI that wrote it, or null for the owner.")]
 
 
@@ -77,6 +80,12 @@ def turns_in(text: str, stored: object) -> list[Turn]:
     return [Turn(place.id, place.model, place.at, text[place.start : place.end]) for place in places]
 
 
+def is_shared_id(turn: str) -> bool:
+    """A UUID names one message everywhere, and a chat that is branched or cloned keeps those of the original."""
+    return bool(_UUID.fullmatch(turn))
+
+
 def turn_key(chat: str, turn: str) -> str:
     """The external_id of the memory that a turn becomes."""
-    return f"turn:{sha256(f'{chat} {turn}'.encode()).hexdigest()[:32]}"
+    name = turn if is_shared_id(turn) else f"{chat} {turn}"
+    return f"turn:{sha256(name.encode()).hexdigest()[:32]}"

@@ -29,9 +29,25 @@ class StorageFailure(RegistryError):
     pass
 
 
+class TooLarge(RegistryError):
+    pass
+
+
+class TooMany(RegistryError):
+    pass
+
+
+class NoReply(RegistryError):
+    """The LLM failed a chat."""
+
+
 class Unavailable(RegistryError):
     def __init__(self, message: str = "The database cannot be reached. Try again when it is back.") -> None:
         super().__init__(message)
+
+
+class WebFailure(Exception):
+    """A search failed, or a page could not be read. The message is a key of the gateway's words."""
 
 
 class ModelFailure(Exception):

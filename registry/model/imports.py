@@ -9,8 +9,6 @@ from registry.model.export import Stored
 from registry.model.names import DEFAULT, MAX_BATCH, Key, Line, LongText, Reference, Visibility, Words
 from registry.model.time import Timestamp
 
-IMPORTED = "import"  # the source of a fact from a table
-
 Outcome = Literal["stored", "updated", "already_there", "forgotten"]
 
 

@@ -7,6 +7,8 @@ from msgspec import Meta, Struct
 from registry.model.names import MAX_VALUE_BYTES, MAX_VALUE_DEPTH, Key, Line, Reference, Visibility, Words, check_value
 from registry.model.time import Timestamp
 
+IMPORTED = "import"  # the source of a fact from a table
+
 ValidFrom = Annotated[Timestamp | None, Meta(description="Since when it holds. Now, unless given.")]
 ValidTo = Annotated[Timestamp | None, Meta(description="When it stopped holding, or null.")]
 ConfirmedAt = Annotated[Timestamp, Meta(description="The latest time for which it was asserted.")]

@@ -1,13 +1,18 @@
-"""One JSON call to a model server, with its failures sorted into those that waiting may cure and the rest."""
+"""JSON calls to a server that the settings name, with failures sorted by whether waiting may cure them."""
 
 import asyncio
 import re
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import asynccontextmanager
 from http import HTTPStatus
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 
 from registry.model.errors import ModelFailure, ModelUnreachable, PromptTooLong
+
+if TYPE_CHECKING:
+    import httpx
 
 T = TypeVar("T")
 
@@ -20,7 +25,7 @@ _ADVICE = {401: "Check the key.", 403: "Check the key.", 404: "Check the address
 
 
 class Refusal(ModelFailure):
-    """`said` is the server's own words. They may quote the text, so they are for matching and not for showing."""
+    """`said` is the server's own words. They may quote the text, so only whoever sent that may see them."""
 
     def __init__(self, message: str, status: int, said: str) -> None:
         super().__init__(message)
@@ -42,31 +47,60 @@ class Server:
         self.name = f"The {role} at {self._client.base_url.copy_with(userinfo=b'')}".rstrip("/")
 
     async def post(self, path: str, body: dict[str, Any], reply_type: type[T], seconds: float) -> T:
+        return await self.call("POST", path, reply_type, seconds, content=msgspec.json.encode(body))
+
+    async def call(self, method: str, path: str, reply_type: type[T], seconds: float, **request: Any) -> T:
         try:
-            async with asyncio.timeout(seconds):
-                status, content = await self._exchange(path, msgspec.json.encode(body))
+            async with asyncio.timeout(seconds), self._exchange(method, path, **request) as reply:
+                content = await self._content(reply)
         except TimeoutError:
             raise ModelUnreachable(f"{self.name} did not answer in {seconds:g} s.") from None
-        except self._network_error as error:
-            raise ModelUnreachable(f"{self.name} cannot be reached ({type(error).__name__}).") from None
-        if status != HTTPStatus.OK:
-            message = f"{self.name} answered with status {status}. {_ADVICE.get(status, '')}".strip()
-            if status in _NOT_SERVING or status < HTTPStatus.BAD_REQUEST:
-                raise ModelUnreachable(message)
-            said = content[:2000].decode(errors="replace").lower()
-            if _TOO_LONG.search(said):
-                raise PromptTooLong("The text does not fit in the model's context.")
-            raise Refusal(message, status, said)
+        return self.decoded(content, reply_type)
+
+    async def lines(self, path: str, body: dict[str, Any], silence_seconds: float) -> AsyncGenerator[bytes, None]:
+        """Each as it comes. Closing this closes the connection, which is how a server is told to stop."""
+        timeout = (CONNECT_SECONDS, silence_seconds, silence_seconds, None)
+        async with self._exchange("POST", path, content=msgspec.json.encode(body), timeout=timeout) as reply:
+            rest = b""
+            async for chunk in reply.aiter_bytes():
+                *whole, rest = (rest + chunk).split(b"\n")
+                self._check_size(rest)
+                for line in whole:
+                    yield line
+            yield rest
+
+    def decoded(self, content: bytes | bytearray, reply_type: type[T]) -> T:
         try:
             return msgspec.json.decode(content, type=reply_type)
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
             raise ModelFailure(f"{self.name} sent a reply that is not of its API.") from None
 
-    async def _exchange(self, path: str, body: bytes) -> tuple[int, bytearray]:
+    @asynccontextmanager
+    async def _exchange(self, method: str, path: str, **request: Any) -> AsyncIterator["httpx.Response"]:
+        try:
+            async with self._client.stream(method, path, **request) as reply:
+                if reply.status_code != HTTPStatus.OK:
+                    raise self._refusal(reply.status_code, await self._content(reply))
+                yield reply
+        except self._network_error as error:
+            raise ModelUnreachable(f"{self.name} cannot be reached ({type(error).__name__}).") from None
+
+    def _refusal(self, status: int, content: bytearray) -> ModelFailure:
+        message = f"{self.name} answered with status {status}. {_ADVICE.get(status, '')}".strip()
+        if status in _NOT_SERVING or status < HTTPStatus.BAD_REQUEST:
+            return ModelUnreachable(message)
+        said = content[:2000].decode(errors="replace")
+        if _TOO_LONG.search(said.lower()):
+            return PromptTooLong("The text does not fit in the model's context.")
+        return Refusal(message, status, said)
+
+    async def _content(self, reply: "httpx.Response") -> bytearray:
         content = bytearray()
-        async with self._client.stream("POST", path, content=body) as reply:
-            async for chunk in reply.aiter_bytes():
-                content += chunk
-                if len(content) > MOST_REPLY_BYTES:
-                    raise ModelFailure(f"{self.name} sent a reply of over {MOST_REPLY_BYTES // 2**20} MiB.")
-        return reply.status_code, content
+        async for chunk in reply.aiter_bytes():
+            content += chunk
+            self._check_size(content)
+        return content
+
+    def _check_size(self, content: bytes | bytearray) -> None:
+        if len(content) > MOST_REPLY_BYTES:
+            raise ModelFailure(f"{self.name} sent a reply of over {MOST_REPLY_BYTES // 2**20} MiB.")

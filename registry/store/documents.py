@@ -1,10 +1,12 @@
 """Documents."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from sqlalchemy import Connection, RowMapping, select
 
 from registry.model.access import Caller, Right
+from registry.model.chat import PART_MARK, is_shared_id, turn_key
 from registry.model.document import Document, DocumentInfo, NewDocument, text_hash
 from registry.model.errors import Conflict, NotFound
 from registry.model.page import Page, page_of
@@ -49,11 +51,15 @@ def rewrite_document(connection: Connection, document_id: str, *, is_bulk: bool,
     """Give it another text. Gives the values that were stored."""
     values["hash"] = text_hash(values["text"])
     connection.execute(documents.update().where(documents.c.id == document_id).values(values))
+    index_again(connection, document_id, is_bulk=is_bulk)
+    return values
+
+
+def index_again(connection: Connection, document_id: str, *, is_bulk: bool) -> None:
     connection.execute(entries.delete().where(entries.c.document_id == document_id))
     stop_waiting(connection, [document_id])
     await_indexing(connection, [document_id], is_bulk=is_bulk)
     stale_cache(connection)
-    return values
 
 
 def import_marks(external_id: str | None, digest: str) -> list[str]:
@@ -62,8 +68,19 @@ def import_marks(external_id: str | None, digest: str) -> list[str]:
 
 
 def delete_document(connection: Connection, document: RowMapping) -> None:
-    connection.execute(documents.delete().where(documents.c.id == document["id"]))
+    turns = connection.scalar(documents.delete().where(documents.c.id == document["id"]).returning(documents.c.turns))
+    shared = (turn["id"] for turn in turns or () if is_shared_id(turn["id"]))  # which a branch of the chat has too
+    note_forgotten(connection, *(mark_of(turn_key("", turn)) for turn in shared))
     note_forgotten(connection, mark_of(document["id"]), *import_marks(document["external_id"], document["hash"]))
+
+
+def _parts_of(connection: Connection, chat: RowMapping) -> Sequence[RowMapping]:
+    """A very long chat is stored as several documents."""
+    whole = chat["external_id"].partition(PART_MARK)[0]
+    is_part = (documents.c.external_id == whole) | documents.c.external_id.startswith(
+        whole + PART_MARK, autoescape=True
+    )
+    return connection.execute(INFO.filter_by(namespace=chat["namespace"], is_chat=True).where(is_part)).mappings().all()
 
 
 class Documents:
@@ -112,6 +129,7 @@ class Documents:
         def change(connection: Connection) -> None:
             if not (document := connection.execute(INFO.where(documents.c.id == document_id)).mappings().first()):
                 raise _missing(document_id)
-            delete_document(connection, document)
+            for part in _parts_of(connection, document) if document["is_chat"] else [document]:
+                delete_document(connection, part)
 
         await self._database.erase(change)

@@ -9,13 +9,13 @@ from sqlalchemy import ColumnElement, Connection, RowMapping, and_, bindparam, f
 
 from registry.model.access import Caller, Right
 from registry.model.errors import Conflict, NotFound
-from registry.model.knowledge import Fact, NewFact
+from registry.model.knowledge import IMPORTED, Fact, NewFact
 from registry.model.names import MAX_FACTS_PER_ENTITY
 from registry.model.page import Page, page_of
 from registry.model.time import LATEST, TICK, now, time_cursor, utc
 from registry.store.database import Database
 from registry.store.entities import STALE, find_entity, present_of
-from registry.store.forgotten import mark_of, note_forgotten
+from registry.store.forgotten import mark_of, note_forgotten, span_mark
 from registry.store.history import Details, History, holds_at
 from registry.store.records import columns_of, given, record
 from registry.store.tables import entities, facts, readings
@@ -92,6 +92,18 @@ def put_fact(connection: Connection, entity: RowMapping, fact: str, new: NewFact
     return record(Fact, stored)
 
 
+def _erase(connection: Connection, entity: RowMapping, fact: str) -> int:
+    reference = f"{entity['namespace']}/{entity['key']}"
+    spans = connection.execute(
+        facts.delete().where(_of_key(entity, fact)).returning(facts.c.valid_from, facts.c.source)
+    ).all()
+    days = connection.execute(readings.delete().filter_by(entity_id=entity["id"], key=fact)).rowcount
+    marks = [span_mark(f"{reference}/{fact}", span.valid_from) for span in spans]
+    marks += [mark_of(IMPORTED, reference, fact) for span in spans if span.source == IMPORTED]
+    note_forgotten(connection, *marks, *([mark_of("readings", reference, fact)] if days else []))
+    return len(spans) + days
+
+
 class Facts:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -147,11 +159,12 @@ class Facts:
         def change(connection: Connection) -> None:
             entity = find_entity(connection, caller, namespace, key)
             moment = _advance(connection, entity)
-            doomed = facts.delete().where(_of_key(entity, fact))
-            deleted = connection.execute(doomed if erase else doomed.where(facts.c.valid_from > moment)).rowcount
             if erase:
-                deleted += connection.execute(readings.delete().filter_by(entity_id=entity["id"], key=fact)).rowcount
-                note_forgotten(connection, mark_of("fact", f"{namespace}/{key}", fact))
+                deleted = _erase(connection, entity, fact)
+            else:
+                deleted = connection.execute(
+                    facts.delete().where(_of_key(entity, fact), facts.c.valid_from > moment)
+                ).rowcount
             edit = FACT_HISTORY.edit(connection, moment, _spans_around(connection, entity, fact, moment))
             if not deleted and not edit.held():
                 raise _missing(entity, fact)

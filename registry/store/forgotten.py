@@ -1,16 +1,23 @@
 """Remembers that something was deleted, by a hash of its id, so that no import brings it back."""
 
 from collections.abc import Iterable
+from datetime import datetime
 from hashlib import sha256
 
 from sqlalchemy import Connection, select
 
+from registry.model.time import ticks
 from registry.store.records import in_slices
 from registry.store.tables import forgotten
 
 
 def mark_of(*names: str) -> str:
     return sha256("\n".join(names).encode()).hexdigest()[:32]
+
+
+def span_mark(history: str, valid_from: datetime) -> str:
+    """Of one value of a fact or a relation, so that a later one is not kept out."""
+    return mark_of(history, str(ticks(valid_from)))
 
 
 def forgotten_among(connection: Connection, marks: Iterable[str]) -> set[str]:

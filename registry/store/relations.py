@@ -16,7 +16,7 @@ from registry.model.page import Page, page_of
 from registry.model.time import LATEST, TICK, now, time_cursor, utc
 from registry.store.database import Database
 from registry.store.entities import find_entity
-from registry.store.forgotten import mark_of, note_forgotten
+from registry.store.forgotten import note_forgotten, span_mark
 from registry.store.history import Edit, History, holds_at
 from registry.store.records import Query, given, record
 from registry.store.tables import entities, relations
@@ -155,12 +155,12 @@ class Relations:
         def change(connection: Connection) -> None:
             moment = now()
             doomed = relations.delete().where(relations.c.id == relation_id)
-            deleted = connection.execute(doomed if erase else doomed.where(relations.c.valid_from > moment)).rowcount
+            doomed = doomed if erase else doomed.where(relations.c.valid_from > moment)
+            deleted = connection.scalars(doomed.returning(relations.c.valid_from)).all()
             edit = _edit(connection, relation_id, moment)
             if not deleted and not edit.held():
                 raise _missing(relation_id)
-            if erase:
-                note_forgotten(connection, mark_of(relation_id))
+            note_forgotten(connection, *(span_mark(relation_id, start) for start in deleted))
             edit.retract((relation_id,))
             edit.save()
 

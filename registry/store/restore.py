@@ -75,7 +75,7 @@ def _unpack(backup: Path, work: Path) -> None:
                 if sum(member.file_size for member in members) > shutil.disk_usage(work).free:
                     raise Failure(f"there is no room to unpack it in {work.parent}")
                 archive.extractall(work, members)
-        except CHECKSUM_ERRORS:
+        except (*CHECKSUM_ERRORS, RuntimeError):  # which is for a password
             raise Failure('it is damaged, or is no backup. An export is read by "lkr import"') from None
     if not (work / DATABASE_FILE).exists():
         raise Failure(f"it holds no {DATABASE_FILE}, so it is no backup")
@@ -93,6 +93,8 @@ def _present_tokens(dialect: Dialect) -> list[RowMapping]:
 
 def _carry_tokens(connection: Connection, present: list[RowMapping], *, revokes_unknown: bool) -> list[str]:
     """Access stays as it is now. Only the present data can say that a token of the backup was not revoked since."""
+    gone = set(connection.scalars(select(tokens.c.id).where(tokens.c.revoked_at.is_not(None))))
+    present = [token for token in present if token["id"] not in gone]
     connection.execute(tokens.delete().where(tokens.c.id.in_([token["id"] for token in present])))
     doomed = tokens.c.revoked_at.is_(None) & (revokes_unknown or tokens.c.name == FILE_TOKEN_NAME)
     revoked = connection.scalars(tokens.update().where(doomed).values(revoked_at=now()).returning(tokens.c.name)).all()

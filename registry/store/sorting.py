@@ -44,6 +44,10 @@ class Sortings:
 
         return await self._database.read(query)
 
+    async def may_send(self, unsorted: Unsorted) -> bool:
+        unchanged = select(documents.c.id).filter_by(id=unsorted.chat_id, hash=unsorted.hash, is_secret=False)
+        return bool(await self._database.look_up(lambda connection: connection.scalar(unchanged)))
+
     async def finish(self, unsorted: Unsorted, kept: Kept | None) -> None:
         """The LLM may make a memory of a turn, or class one anew. It never takes one away."""
         of_chat = (documents.c.id == unsorted.chat_id, documents.c.hash == unsorted.hash)
@@ -60,8 +64,11 @@ class Sortings:
 
 
 def _keep(connection: Connection, chat: dict[str, str], turn: Turn, kept: Kept) -> None:
-    is_turn = (memories.c.text == turn.text) | (memories.c.external_id == turn_key(chat["external_id"], turn.id))
-    known = memories.update().where(memories.c.chat_id == chat["id"], is_turn)
+    is_said = (memories.c.chat_id == chat["id"]) & (memories.c.text == turn.text)
+    is_turn = (memories.c.namespace == chat["namespace"]) & (
+        memories.c.external_id == turn_key(chat["external_id"], turn.id)
+    )
+    known = memories.update().where(is_said | is_turn)
     if not connection.execute(known.values(category=kept.category)).rowcount:
         add_memories(connection, [memory_of_turn(chat, turn, kept)], is_bulk=True)
         own = select(entries.c.id, entries.c.text).filter_by(document_id=chat["id"], model=None, said_at=turn.at)

@@ -18,7 +18,8 @@ def visible_namespaces(caller: Caller) -> ColumnElement[bool]:
 
 def visible_entities(caller: Caller, table: FromClause = entities) -> ColumnElement[bool]:
     if caller.role == "public":
-        return and_(table.c.visibility == "public", table.c.namespace != MACHINES)
+        is_public = and_(table.c.visibility == "public", table.c.namespace != MACHINES)
+        return is_public & table.c.namespace.in_(caller.namespaces) if caller.namespaces else is_public
     return _in_scope(caller, table.c.namespace)
 
 

@@ -1,13 +1,14 @@
 """Has the LLM sort the owner's imported turns again, a turn at a time, so that nothing waits long behind it."""
 
 import asyncio
+from functools import partial
 
 from registry.enrich.model import category_by
 from registry.enrich.sensitivity import sensitivity_of
 from registry.model.chat import Kept, Turn
 from registry.model.errors import ModelFailure, ModelUnreachable, ServerFault
 from registry.model.names import MAX_TEXT_CHARACTERS
-from registry.providers.llm import LLM
+from registry.providers.llm import LLM, MaySend, Withdrawn
 from registry.store import Store
 from registry.store.jobs import backoff
 from registry.worker.loop import forever, sleep_until, until_leading
@@ -27,7 +28,13 @@ async def keep_sorted(store: Store, llm: LLM) -> None:
             await sleep_until(None, store.sortings.added)
             return
         try:
-            kept = await _verdict(llm, unsorted.turn) if unsorted.turn else None
+            kept = (
+                await _verdict(llm, unsorted.turn, partial(store.sortings.may_send, unsorted))
+                if unsorted.turn
+                else None
+            )
+        except Withdrawn:
+            return
         except ModelFailure as error:
             failures += 1
             if isinstance(error, ModelUnreachable) or (isinstance(error, ServerFault) and failures < MOST_FAULTS):
@@ -40,7 +47,7 @@ async def keep_sorted(store: Store, llm: LLM) -> None:
     await forever("Sorting by the LLM", step)
 
 
-async def _verdict(llm: LLM, turn: Turn) -> Kept | None:
-    if SHORTEST <= len(turn.text) <= MAX_TEXT_CHARACTERS and (category := await category_by(llm, turn.text)):
+async def _verdict(llm: LLM, turn: Turn, may_send: MaySend) -> Kept | None:
+    if SHORTEST <= len(turn.text) <= MAX_TEXT_CHARACTERS and (category := await category_by(llm, turn.text, may_send)):
         return Kept(turn.id, category, await asyncio.to_thread(sensitivity_of, turn.text))
     return None

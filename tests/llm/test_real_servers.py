@@ -11,6 +11,7 @@ from pathlib import Path
 import httpx
 import pytest
 
+from tests.gateway.household import client_of
 from tests.llm.test_worker import finished
 from tests.service import Service, free_port, program, wait_for
 
@@ -59,22 +60,36 @@ def ollama(tmp_path_factory):
         yield url, re.search(r"(?m)^FROM (.+)", shown)[1]
 
 
+def assert_chats(lkr):
+    """The model cannot think, and has a context of 1,024 tokens."""
+    history = [{"role": role, "content": "The fox jumps. " * 60} for role in ("user", "assistant") * 4]
+    asked = {"model": "local-assistant", "max_tokens": 8, "temperature": 0}
+    with client_of(lkr, lkr.token) as client:
+        messages = [{"role": "user", "content": "Write Python code to print 1."}]
+        chunks = list(client.chat.completions.create(messages=messages, stream=True, **asked))
+        assert (len(chunks) > 3, chunks[-1].choices[0].finish_reason) == (True, "length")
+        reply = client.chat.completions.create(messages=[*history, *messages], **asked)
+    assert "earliest messages did not fit" in reply.choices[0].message.content
+    assert 0 < reply.usage.prompt_tokens < 1024
+
+
 def assert_analyses(home, **settings):
     with Service(home, llm_model="smol", **settings) as lkr:
         [memory_id] = lkr.save(NOTE)
         lkr.settle(600)
         memory = finished(lkr, memory_id)
+        assert_chats(lkr)
     assert (memory["status"], memory["analyzer"], memory["failure"]) == ("analyzed", "smol", None)
     assert memory["title"]
     assert all(name.lower() in NOTE.lower() for name in memory["people"] + memory["places"])
 
 
 @pytest.mark.parametrize(("api", "path"), [("ollama", ""), ("openai", "/v1")])
-def test_ollama_analyses_through_both_its_apis(ollama, tmp_path, api, path):
-    assert_analyses(tmp_path / "home", llm_url=ollama[0] + path, llm_api=api)
+def test_ollama_analyses_and_chats_through_both_its_apis(ollama, tmp_path, api, path):
+    assert_analyses(tmp_path / "home", llm_url=ollama[0] + path, llm_api=api, **{"llm_context": 1024} if path else {})
 
 
-def test_llama_server_analyses(ollama, tmp_path):
+def test_llama_server_analyses_and_chats(ollama, tmp_path):
     url = f"http://127.0.0.1:{(port := free_port())}"
     options = ("--offline", "--no-ui", "--host", "127.0.0.1", "--port", str(port), "-t", "1", "-c", "1024", "-np", "1")
     with running([program("llama-server"), "-m", ollama[1], *options], f"{url}/health"):

@@ -1,4 +1,4 @@
-"""One of everything, and all that can be read back of it. `python -m tests.transfer.sample` stores it in each format."""
+"""One of everything, and all that can be read of it. `python -m tests.transfer.sample` stores it in each format."""
 
 import json
 import sqlite3
@@ -103,6 +103,6 @@ def keep_database(service, revision):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, Service(Path(folder, "home")) as lkr:
         fill(lkr)
-        lkr.output("export", FORMATS / f"{revisions()[-1]}.v{FORMAT_VERSION}.jsonl")
-        lkr.output("backup", FORMATS / f"{revisions()[-1]}.zip")
+        lkr.output("export", FORMATS / f"{revisions()[-1]}.v{FORMAT_VERSION}.jsonl", "--force")
+        lkr.output("backup", FORMATS / f"{revisions()[-1]}.zip", "--force")
         keep_database(lkr, revisions()[-1])

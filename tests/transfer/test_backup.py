@@ -107,14 +107,21 @@ def test_one_is_made_daily_and_a_few_are_kept(fresh, other):
     assert not folder.exists()
     for name, days in (("daily-a", 1), ("daily-b", 2), ("daily-c", 3), ("before-upgrade-from-0", 31), ("mine", 99)):
         os.utime(written(folder / f"{name}.zip", "old"), (time.time() - days * 86_400,) * 2)
-    fresh.sql("DELETE FROM internals WHERE name = 'daily backup'")
-    moment = "'2020-01-01T00:00:00+00:00'"
-    fresh.sql(
-        f"INSERT INTO internals VALUES ('daily backup', {moment if 'LKR_DATABASE_URL' in fresh.env else f'CAST({moment} AS BLOB)'})"
-    )
+    binary = "bytea" if "LKR_DATABASE_URL" in fresh.env else "BLOB"
+    fresh.sql(f"UPDATE internals SET value = CAST('2020-01-01T00:00:00Z' AS {binary}) WHERE name = 'daily backup'")
     fresh.start()
     wait_for(lambda: not (folder / "daily-c.zip").exists())
     newest, *others = sorted(folder.iterdir())
     assert [file.stem for file in others] == ["daily-a", "daily-b", "mine"]
     restored(other, newest)
     assert list(memories(other)) == ["kept"]
+
+
+def test_a_token_that_the_backup_knows_as_revoked_stays_so(fresh, other, backup):
+    token = fresh.token_for("assistant")
+    fresh.output("backup", backup)
+    restored(other, backup, "--keep-tokens")
+    fresh.output("token", "revoke", "assistant")
+    fresh.output("backup", backup, "--force")
+    restored(other, backup)
+    assert other.call("GET", ME, token=token).status_code == 401

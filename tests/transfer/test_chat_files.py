@@ -28,7 +28,8 @@ def said(chat):
 
 def test_only_what_chatgpt_showed_is_read(read):
     voice = [{"content_type": "audio_transcription", "text": "聞こえる？"}, {"content_type": "image_asset_pointer"}]
-    cited = '【要点】\ue203晴れ\ue204です。\ue200cite\ue202turn0\ue201【4:0†source】\ue200entity\ue202["city","堺","x"]\ue201も。'
+    cited = "【要点】\ue203晴れ\ue204です。\ue200cite\ue202turn0\ue201【4:0†source】"
+    cited += '\ue200entity\ue202["city","堺","x"]\ue201も。'
     nodes = [
         node("rules", "root", "user", {"content_type": "user_editable_context", "user_profile": "no"}),
         node("hidden", "rules", "user", "no", metadata={"is_visually_hidden_from_conversation": True}),

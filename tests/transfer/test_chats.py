@@ -1,4 +1,5 @@
 import json
+import re
 import signal
 import subprocess
 import threading
@@ -147,3 +148,29 @@ def test_a_new_save_is_analysed_ahead_of_an_import(stopped, tmp_path):
         go_on.set()
         stopped.settle()
     assert (analysed.index("Saved just now."), len(analysed)) == (1, 21)
+
+
+def test_a_branched_chat_shares_its_memories_and_their_forgetting(fresh, tmp_path):
+    def branch(name, *more):
+        text = json.dumps(chatgpt(name, *TURNS, *more))
+        return json.loads(re.sub(r'"m([0-5])"', r'"00000000-0000-4000-8000-00000000000\1"', text))
+
+    imported(fresh, written(tmp_path / "a.json", [branch("a"), branch("b", "And then?")]))
+    assert len(fresh.items("/v1/memories")) == 2
+    fresh.output("forget", memories(fresh)[HOME]["id"])
+    imported(fresh, written(tmp_path / "c.json", [branch("c", "Or else?")]))
+    assert [HOME in document["text"] for document in documents(fresh)] == [False] * 3
+    assert list(memories(fresh)) == [DECISION]
+
+
+def test_a_password_that_only_the_reply_names_makes_the_memory_secret(fresh, tmp_path):
+    told = "I always use Tr0ub4dor-horse for my router at home."
+    imported(fresh, written(tmp_path / "a.json", [chatgpt("a", told, "So your password is Tr0ub4dor-horse.", HOME)]))
+    assert {text: it["sensitivity"] for text, it in memories(fresh).items()} == {told: "secret", HOME: "normal"}
+
+
+def test_a_chat_in_several_documents_is_forgotten_whole(fresh, tmp_path):
+    imported(fresh, written(tmp_path / "a.json", [chatgpt("a", HOME, *["-" * 800_000] * 2), chatgpt("a2", "Hi")]))
+    assert len(documents(fresh)) == 3
+    fresh.output("forget", "--chat", memories(fresh)[HOME]["id"])
+    assert [document["title"] for document in documents(fresh)] == ["A2"]

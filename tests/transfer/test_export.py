@@ -109,3 +109,22 @@ def test_merged_histories_are_those_of_one_registry_that_heard_everything(assert
         whole, sides[side] = place(whole, moment, value), place(sides[side], moment, value)
     assert merge(sides[True], sides[False]) == whole
     assert merge(whole, sides[False]) == whole
+
+
+def test_an_export_makes_nothing_public_and_a_value_set_after_an_erasure_arrives(fresh, other, tmp_path):
+    def carry_over():
+        exported(fresh, tmp_path / "all.jsonl")
+        imported(other, tmp_path / "all.jsonl")
+
+    other.start()
+    fresh.ok("PUT", ME, {"entity_type": "person", "visibility": "public"})
+    for value, visibility in (("chess", "public"), ("golf", "private")):
+        fresh.ok("POST", "/v1/documents", {"title": "T", "text": value, "external_id": "x", "visibility": visibility})
+        fresh.ok("PUT", f"{ME}/facts/hobby", {"value": value, "visibility": "public"})
+        carry_over()
+        other.ok("PUT", ME, {"entity_type": "person", "visibility": "private"})
+        fresh.ok("DELETE", f"{ME}/facts/hobby", erase=True)
+    fresh.ok("PUT", f"{ME}/facts/hobby", {"value": "sailing"})
+    carry_over()
+    assert [(it["text"], it["visibility"]) for it in documents(other)] == [("golf", "private")]
+    assert (other.get(ME)["visibility"], other.get(ME)["facts"]["hobby"]["value"]) == ("private", "sailing")

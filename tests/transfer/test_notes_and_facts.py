@@ -6,7 +6,12 @@ from registry.importers import Reading, read_all
 from tests.service import ME
 from tests.transfer.exports import documents, imported, written
 
-CLEAN = "entity,key,value,unit,valid_from\nme,city,大阪,,2024-04-01\nhome/nas,bays,4,slots,\nhome/nas,raid,true,,\nhome/nas,firmware,3.10,,\n"
+CLEAN = """entity,key,value,unit,valid_from
+me,city,大阪,,2024-04-01
+home/nas,bays,4,slots,
+home/nas,raid,true,,
+home/nas,firmware,3.10,,
+"""
 YAML = """
 - {entity: me, key: city, value: 大阪, since: 2024-04-01}
 - {entity: home/nas, key: bays, value: 4, unit: slots}
@@ -114,3 +119,11 @@ def test_a_folder_of_notes_is_followed_as_it_changes_and_moves(fresh, tmp_path):
     assert fresh.recalled("puffin") == ["The puffin flies."]
     report = json.loads(fresh.output("import", notes.rename(tmp_path / "moved"), "--json"))
     assert report["counts"] == {"notes": {"forgotten": 1, "already_there": 2}}
+
+
+def test_a_dated_row_replaces_no_correction_and_a_secret_is_refused(fresh, tmp_path):
+    imported(fresh, table := written(tmp_path / "facts.csv", CLEAN))
+    fresh.output("fact", "set", "me", "city", "京都", "--since", "2024-04-01")
+    done = fresh.cli("import", written(table, CLEAN + "me,wifi_password,hunter2-Xy9!,,\n"))
+    assert (done.returncode, "line 6: It looks like a secret" in done.stderr) == (1, True)
+    assert {key: fact["value"] for key, fact in fresh.get(ME)["facts"].items()} == {"city": "京都"}

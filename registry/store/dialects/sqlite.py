@@ -1,5 +1,6 @@
 """SQLite: one file, and one process that writes it."""
 
+import shutil
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
@@ -9,7 +10,7 @@ from typing import cast
 from sqlalchemy import URL, Connection, Engine, create_engine, event
 
 from collectors.errors import Failure
-from collectors.files import move_into_place, private_folder
+from collectors.files import drafted, move_into_place, private_folder
 from registry.store.dialects.base import Dialect
 
 PRAGMAS = ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON", "temp_store = MEMORY")
@@ -123,7 +124,8 @@ class SQLite(Dialect):
         log, shared_memory = (self.file.with_name(self.file.name + suffix) for suffix in ("-wal", "-shm"))
         for present in (self.file, log):
             if present.exists():
-                (aside / present.name).hardlink_to(present)
+                with drafted(aside / present.name) as copy:
+                    shutil.copyfile(present, copy)
         for stale in (log, shared_memory):
             stale.unlink(missing_ok=True)
         move_into_place(file, self.file)

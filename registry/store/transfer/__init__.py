@@ -67,7 +67,7 @@ class Transfer:
         return await self._database.read(read) if chats else set()
 
     async def merge(self, caller: Caller, batch: Batch, sortings: Mapping[int, Sorting]) -> Tally:
-        """`sortings` is by `id` of each chat and note. One that has none is known to be stored already."""
+        """`sortings` is by `id` of each chat, note and row. A chat that has none is known to be stored already."""
         caller.require(Right.TRANSFER)
 
         def change(connection: Connection) -> None:

@@ -3,8 +3,8 @@
 from sqlalchemy import RowMapping, bindparam, select
 
 from registry.model.errors import Conflict
-from registry.model.imports import IMPORTED, FactRow, Outcome
-from registry.model.knowledge import NewFact
+from registry.model.imports import FactRow, Outcome
+from registry.model.knowledge import IMPORTED, NewFact
 from registry.model.names import split_reference
 from registry.model.time import now, utc
 from registry.store.entities import add_entity
@@ -24,7 +24,12 @@ _ENTITY = select(entities).where(entities.c.id == bindparam("id"))
 
 
 def merge_fact_rows(merge: Merge, items: list[FactRow]) -> None:
-    rows = with_sound_values(merge, items)
+    secrets = {id(row): row for row in items if merge.sortings[id(row)].holds_secret}
+    for row in secrets.values():
+        merge.skip(
+            row, 'It looks like a secret, and assistants can read every fact. "lkr save" keeps a secret from them'
+        )
+    rows = with_sound_values(merge, [row for row in items if id(row) not in secrets])
     stored = merge.entities(row.entity for row in rows)
     barred = merge.forgotten(mark for row in rows for mark in _marks(row))
     for row in rows:
@@ -41,7 +46,7 @@ def merge_fact_rows(merge: Merge, items: list[FactRow]) -> None:
 
 
 def _marks(row: FactRow) -> list[str]:
-    return [mark_of("fact", row.entity, row.key), mark_of("entity", row.entity)]
+    return [mark_of(IMPORTED, row.entity, row.key), mark_of("entity", row.entity)]
 
 
 def _is_same(span: RowMapping, row: FactRow) -> bool:
@@ -57,7 +62,10 @@ def _put(merge: Merge, entity: RowMapping, row: FactRow, was_erased: bool) -> Ou
         row.visibility = row.visibility if row.visibility == "private" else None
     elif was_erased:
         return "forgotten"
-    elif not row.valid_from and not merge.revives:
+    elif row.valid_from and not merge.revives:  # a value for the same moment would be replaced, even in the history
+        if held and held["valid_from"] == utc(row.valid_from) and held["source"] != IMPORTED:
+            return "forgotten"
+    elif not merge.revives:
         last = connection.execute(_LAST_IMPORTED, place).mappings().first()
         if last and _is_same(last, row):
             return "forgotten"

@@ -14,7 +14,7 @@ from registry.model.readings import MOST_POINTS_A_DAY, Day, day_of
 from registry.model.time import EPOCH, TICK, now, utc
 from registry.store.entities import STALE, add_entity
 from registry.store.facts import FACT_HISTORY
-from registry.store.forgotten import mark_of
+from registry.store.forgotten import mark_of, span_mark
 from registry.store.history import History
 from registry.store.readings import columns_of_day, day_in
 from registry.store.relations import RELATION_HISTORY, relation_row
@@ -67,6 +67,8 @@ def merge_entities(merge: Merge, items: list[lines.StoredEntity]) -> None:
             row = stored.get(name(item))
             if row and (item.namespace, item.key) == OWNER_ENTITY and UNTOUCHED_OWNER.items() <= row.items():
                 values = {field: getattr(item, field) for field in UNTOUCHED_OWNER} | STALE
+                if merge.rows(facts, ["key"], entity_id={row["id"]}):  # then it may have been made private
+                    del values["visibility"]
                 merge.connection.execute(entities.update().where(entities.c.id == row["id"]).values(values))
 
 
@@ -85,7 +87,7 @@ def _span_row(item: lines.StoredSpan) -> dict[str, Any]:
 def _merge_spans(
     merge: Merge, kind: str, history: History, rows: list[tuple[str, dict[str, Any]]], *where: ColumnElement[bool]
 ) -> None:
-    """Each row comes with the mark that erasing its history would have left."""
+    """Each row comes with the mark that erasing it would have left."""
     barred = merge.forgotten(mark for mark, _ in rows)
     kept = [row for mark, row in rows if mark not in barred]
     merge.tally.count(kind, "forgotten", len(rows) - len(kept))
@@ -104,7 +106,7 @@ def merge_facts(merge: Merge, items: list[lines.StoredFact]) -> None:
     housed, owners = merge.of_entities("facts", with_sound_values(merge, items), "entity")
     rows = [
         (
-            mark_of("fact", item.entity, item.key),
+            span_mark(f"{item.entity}/{item.key}", utc(min(item.asserted))),
             {name: getattr(item, name) for name in ("key", "value", "unit", "visibility")}
             | {"entity_id": owners[item.entity]["id"], **_span_row(item)},
         )
@@ -120,7 +122,7 @@ def merge_facts(merge: Merge, items: list[lines.StoredFact]) -> None:
 def merge_relations(merge: Merge, items: list[lines.StoredRelation]) -> None:
     housed, ends = merge.of_entities("relations", items, "subject", "object")
     rows = [relation_row(ends[it.subject], it.predicate, ends[it.object], it.source) | _span_row(it) for it in housed]
-    marked = [(mark_of(row["id"]), row) for row in rows]
+    marked = [(span_mark(row["id"], row["asserted"][0]), row) for row in rows]
     _merge_spans(merge, "relations", RELATION_HISTORY, marked, relations.c.id.in_({row["id"] for row in rows}))
 
 
@@ -157,7 +159,9 @@ def merge_readings(merge: Merge, items: list[lines.StoredReadings]) -> None:
     housed, owners = merge.of_entities(kind, items, "entity")
     among = {"entity_id": {row["id"] for row in owners.values()}, "day": {name(item)[1] for item in housed}}
     stored = {(row.entity_id, row.day, row.key): row._mapping for row in merge.rows(readings, None, **among)}
-    if new := merge.new(kind, housed, stored, lambda it: [name(it)], lambda it: [mark_of("fact", it.entity, it.key)]):
+    if new := merge.new(
+        kind, housed, stored, lambda it: [name(it)], lambda it: [mark_of("readings", it.entity, it.key)]
+    ):
         merge.connection.execute(readings.insert(), list(map(row_of, new)))
     for item in housed:  # on the day that one registry took over from the other, each has some of the points
         if (row := stored.get(name(item))) and (day := _joined(day_in(row), item)) != day_in(row):

@@ -25,7 +25,7 @@ class Merge:
         self.sortings = sortings
         self.tally = tally
         self.revives = batch.revive
-        self._is_dry_run = batch.dry_run
+        self.is_dry_run = batch.dry_run
         self._places = {id(item): place for place, item in enumerate(batch.items)}
 
     def forgotten(self, marks: Iterable[str]) -> set[str]:
@@ -68,7 +68,7 @@ class Merge:
                 found.append(item)
             elif not self.revives and forgotten_among(self.connection, lack[1]):
                 self.tally.count(kind, "forgotten")
-            elif self._is_dry_run:  # an earlier batch would have stored it
+            elif self.is_dry_run:  # an earlier batch would have stored it
                 self.tally.count(kind, "stored")
             else:
                 self.skip(item, f"It belongs to {lack[0]}, which is not stored")

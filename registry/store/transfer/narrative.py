@@ -8,14 +8,15 @@ from msgspec import Struct, to_builtins
 from msgspec.structs import asdict
 
 from registry.model import export as lines
+from registry.model.document import text_hash
 from registry.model.time import utc
 from registry.store.backlog import stop_waiting
 from registry.store.chats import content_of, hide_if_secret
-from registry.store.documents import add_documents, document_row, rewrite_document
+from registry.store.documents import add_documents, document_row, index_again, rewrite_document
 from registry.store.forgotten import mark_of, note_forgotten
 from registry.store.memories import add_memories
 from registry.store.records import given
-from registry.store.tables import documents, memories, proposals
+from registry.store.tables import documents, entries, memories, proposals
 from registry.store.transfer.knowledge import with_sound_values
 from registry.store.transfer.merge import Merge
 from registry.store.transfer.texts import unforgotten
@@ -50,6 +51,7 @@ def merge_documents(merge: Merge, items: list[lines.StoredDocument]) -> None:
             merge.tally.count("documents", "forgotten")
         elif old and old.is_chat == content["is_chat"] and _is_newer(merge, item, content["text"], old):
             content |= {"title": item.title, "updated_at": utc(item.updated_at)}
+            content |= {"visibility": "private"} if item.visibility == "private" else {}
             rewrite_document(
                 merge.connection, old.id, is_bulk=True, is_secret=old.is_secret or item.is_secret, **content
             )
@@ -105,13 +107,22 @@ def merge_memories(merge: Merge, items: list[lines.StoredMemory]) -> None:
         if item.chat_id and item.sensitivity == "secret":
             hide_if_secret(merge.connection, item.id)
             stale_cache(merge.connection)
+    # A chat that was indexed before its memories came has their turns as passages too.
+    for chat_id in {
+        row.document_id
+        for row in merge.rows(entries, ["document_id"], document_id={row["chat_id"] for row in rows} - {None})
+    }:
+        index_again(merge.connection, chat_id, is_bulk=True)
 
 
 def merge_proposals(merge: Merge, items: list[lines.StoredProposal]) -> None:
+    def lacks(item: lines.StoredProposal) -> tuple[str, list[str]] | None:
+        return None if item.memory_id in known else (item.memory_id, [mark_of(item.memory_id)])
+
     known = {row.id for row in merge.rows(memories, ["id"], id={item.memory_id for item in items})}
-    housed = [
-        item for item in with_sound_values(merge, items) if item.memory_id in known
-    ]  # else it went with its memory
+    sound = with_sound_values(merge, items)
+    # Its memory may also be missing because the same turn is stored here under another id.
+    housed = merge.housed("proposals", [item for item in sound if merge.is_dry_run or item.memory_id in known], lacks)
     stored = [row.id for row in merge.rows(proposals, ["id"], id={item.id for item in housed})]
     if new := merge.new("proposals", housed, stored, lambda item: [item.id], lambda _: []):
         merge.connection.execute(proposals.insert(), [_row(item) for item in new])
@@ -119,5 +130,5 @@ def merge_proposals(merge: Merge, items: list[lines.StoredProposal]) -> None:
 
 def merge_forgotten(merge: Merge, items: list[lines.Forgotten]) -> None:
     new = note_forgotten(merge.connection, *(item.mark for item in items))
-    merge.tally.count("deletions", "stored", new)
-    merge.tally.count("deletions", "already_there", len(items) - new)
+    merge.tally.count("ids not to import again", "stored", new)
+    merge.tally.count("ids not to import again", "already_there", len(items) - new)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from registry.model.chat import Kept, NewChat, Turn, turn_key
+from registry.model.chat import Kept, NewChat, Turn, is_shared_id, turn_key
 from registry.model.document import text_hash
 from registry.model.imports import NewNote
 from registry.model.memory import NewMemory
@@ -23,9 +23,9 @@ _STORED = ["id", "hash", "title", "updated_at", "is_chat", "is_secret"]
 
 
 def unforgotten(merge: Merge, chat: str, turns: Sequence[Turn]) -> list[Turn]:
-    marks = {turn.id: turn_mark(chat, turn.id) for turn in turns if not turn.model}
+    marks = {turn.id: turn_mark(chat, turn.id) for turn in turns if not turn.model or is_shared_id(turn.id)}
     barred = merge.forgotten(marks.values())
-    return [turn for turn in turns if turn.model or marks[turn.id] not in barred]
+    return [turn for turn in turns if marks.get(turn.id) not in barred]
 
 
 def memory_of_turn(chat: Row, turn: Turn, kept: Kept) -> Row:
@@ -65,8 +65,9 @@ def merge_chats(merge: Merge, items: list[NewChat]) -> None:
             remembered += _new_memories(merge, row, turns, sorting.kept, is_new=not old)
     add_documents(merge.connection, new, is_bulk=True)
     names = {name: {row[name] for row in remembered} for name in ("namespace", "external_id")}
-    taken = {tuple(row) for row in merge.rows(memories, [*names], **names)}  # by a turn that was edited in place
-    rows = [row for row in remembered if (row["namespace"], row["external_id"]) not in taken]
+    taken = {tuple(row) for row in merge.rows(memories, [*names], **names)}  # by another branch, or an earlier text
+    firsts = {(row["namespace"], row["external_id"]): row for row in reversed(remembered)}
+    rows = sorted((row for name, row in firsts.items() if name not in taken), key=lambda row: row["id"])
     add_memories(merge.connection, rows, is_bulk=True)
     for row in rows:
         merge.tally.count(f"memories: {row['category'].replace('_', ' ')}", "stored")

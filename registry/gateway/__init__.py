@@ -1,0 +1,65 @@
+"""The assistants, behind OpenAI's chat API."""
+
+from contextlib import ExitStack, aclosing
+from typing import Any
+
+from litestar import Request, get, post
+from litestar.datastructures import State
+from litestar.handlers import HTTPRouteHandler
+from litestar.types import ASGIApp, Receive, Scope, Send
+
+from registry.gateway.limits import MOST_BODY_BYTES, MOST_TYPED_CHARACTERS, Limits, check_size, user_of
+from registry.gateway.replies import Replies
+from registry.gateway.request import read_chat
+from registry.gateway.responses import send_stream, send_whole, until_disconnect
+from registry.model.access import Caller
+from registry.model.errors import NotFound
+
+Call = Request[Caller, None, State]
+
+OWN_ASSISTANT = {"owner": "local-assistant", "assistant": "local-assistant", "scoped": "world-assistant"}
+
+
+def assistants_of(caller: Caller) -> dict[str, Caller]:
+    """Each with the rights that it acts with."""
+    own = {OWN_ASSISTANT[caller.role]: caller.for_a_model()} if caller.role in OWN_ASSISTANT else {}
+    return own | {"public-assistant": caller.as_public()}
+
+
+def gateway_handlers(replies: Replies) -> list[HTTPRouteHandler]:
+    limits = Limits()
+
+    @get("/openai/v1/models", include_in_schema=False)
+    async def list_assistants(request: Call) -> dict[str, Any]:
+        models = [
+            {"id": name, "object": "model", "created": 0, "owned_by": "lkr"} for name in assistants_of(request.user)
+        ]
+        return {"object": "list", "data": models}
+
+    @post("/openai/v1/chat/completions", include_in_schema=False)
+    async def complete_chat(request: Call) -> ASGIApp:
+        is_guest, content = request.user.role not in OWN_ASSISTANT, bytearray()
+        async for chunk in request.stream():
+            content += chunk
+            if is_guest:
+                check_size(len(content), MOST_BODY_BYTES, "request, in bytes,")
+        chat = read_chat(bytes(content), request.headers)
+        if (caller := assistants_of(request.user).get(chat.body.model)) is None:
+            raise NotFound(f"This token has the models {' and '.join(assistants_of(request.user))}, and no other.")
+        if is_guest and not chat.is_task:
+            check_size(len(chat.typed), MOST_TYPED_CHARACTERS, "message, in characters,")
+
+        async def answer(send: Send) -> None:
+            async with aclosing(replies.reply(caller, chat)) as deltas:
+                await (send_stream if chat.body.stream else send_whole)(chat.body, deltas, send)
+
+        async def respond(_scope: Scope, receive: Receive, send: Send) -> None:
+            with ExitStack() as held:
+                if is_guest:
+                    token = request.headers["authorization"].split()[-1]
+                    held.enter_context(limits.turn(token, user_of(request.headers, chat.body.user)))
+                await until_disconnect(answer(send), receive)
+
+        return respond
+
+    return [list_assistants, complete_chat]
