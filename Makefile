@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint format openapi model guest bench fit pins
+.PHONY: run test lint format openapi model guest open-webui bench fit fit-routes pins
 
 run: .venv/.with-runtime
 	@$(BIN)/lkr serve
@@ -25,6 +25,10 @@ openapi: .venv/.with-test
 guest: model
 	$(BIN)/python -m tests.guest
 
+# Needs open-webui and chromium on the PATH.
+open-webui: .venv/.with-test
+	$(BIN)/python -m tests.open_webui
+
 model: .venv/.with-test
 	@$(BIN)/python -m registry.providers.granite_setup
 
@@ -33,6 +37,9 @@ bench: model
 
 fit: model
 	$(BIN)/python -m benchmarks.fit $(DATA)
+
+fit-routes: model
+	$(BIN)/python -m benchmarks.fit.routes
 
 # Needs uv.
 pins:

@@ -77,7 +77,7 @@ paths:
       tags:
       - Service
       summary: Route message
-      description: How the gateway would answer a chat message. It decides by rules, and does nothing.
+      description: How the gateway would answer a chat message. It decides with no LLM, and does nothing.
       requestBody:
         required: true
         content:
@@ -753,38 +753,6 @@ paths:
         '503':
           $ref: '#/components/responses/503'
   /v1/documents/{document_id}:
-    delete:
-      operationId: delete_document
-      tags:
-      - Documents
-      summary: Delete document
-      description: Delete the document and its passages, from the disk too. With a chat go the memories that came from it.
-      parameters:
-      - name: document_id
-        in: path
-        required: true
-        description: The document's id.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - doc_0657a1b2c3d4e5f60718ab
-      responses:
-        '204':
-          description: No Content
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
-        '503':
-          $ref: '#/components/responses/503'
-        '507':
-          $ref: '#/components/responses/507'
     get:
       operationId: read_document
       tags:
@@ -819,6 +787,38 @@ paths:
           $ref: '#/components/responses/404'
         '503':
           $ref: '#/components/responses/503'
+    delete:
+      operationId: delete_document
+      tags:
+      - Documents
+      summary: Delete document
+      description: Delete the document and its passages, from the disk too. With a chat go the memories that came from it.
+      parameters:
+      - name: document_id
+        in: path
+        required: true
+        description: The document's id.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - doc_0657a1b2c3d4e5f60718ab
+      responses:
+        '204':
+          description: No Content
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '503':
+          $ref: '#/components/responses/503'
+        '507':
+          $ref: '#/components/responses/507'
   /v1/namespaces:
     get:
       operationId: list_namespaces
@@ -894,40 +894,6 @@ paths:
           $ref: '#/components/responses/503'
         '507':
           $ref: '#/components/responses/507'
-    get:
-      operationId: read_namespace
-      tags:
-      - Namespaces
-      summary: Read namespace
-      description: One namespace.
-      parameters:
-      - name: ns
-        in: path
-        required: true
-        description: The namespace's name.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - profile
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Namespace'
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
-        '503':
-          $ref: '#/components/responses/503'
     put:
       operationId: put_namespace
       tags:
@@ -974,6 +940,40 @@ paths:
           $ref: '#/components/responses/503'
         '507':
           $ref: '#/components/responses/507'
+    get:
+      operationId: read_namespace
+      tags:
+      - Namespaces
+      summary: Read namespace
+      description: One namespace.
+      parameters:
+      - name: ns
+        in: path
+        required: true
+        description: The namespace's name.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - profile
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Namespace'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '503':
+          $ref: '#/components/responses/503'
   /v1/namespaces/{ns}/entities:
     get:
       operationId: list_entities
@@ -1993,52 +1993,6 @@ paths:
         '503':
           $ref: '#/components/responses/503'
   /v1/tokens:
-    post:
-      operationId: create_token
-      tags:
-      - Tokens
-      summary: Create token
-      description: Make a token. The reply is the only place where it is ever shown.
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              anyOf:
-              - $ref: '#/components/schemas/NewAssistantToken'
-              - $ref: '#/components/schemas/NewOwnerToken'
-              - $ref: '#/components/schemas/NewPublicToken'
-              - $ref: '#/components/schemas/NewScopedToken'
-              - $ref: '#/components/schemas/NewCollectorToken'
-              discriminator:
-                propertyName: role
-                mapping:
-                  assistant: '#/components/schemas/NewAssistantToken'
-                  owner: '#/components/schemas/NewOwnerToken'
-                  public: '#/components/schemas/NewPublicToken'
-                  scoped: '#/components/schemas/NewScopedToken'
-                  collector: '#/components/schemas/NewCollectorToken'
-      responses:
-        '201':
-          description: Created
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/IssuedToken'
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '413':
-          $ref: '#/components/responses/413'
-        '415':
-          $ref: '#/components/responses/415'
-        '503':
-          $ref: '#/components/responses/503'
-        '507':
-          $ref: '#/components/responses/507'
     get:
       operationId: list_tokens
       tags:
@@ -2085,6 +2039,52 @@ paths:
           $ref: '#/components/responses/403'
         '503':
           $ref: '#/components/responses/503'
+    post:
+      operationId: create_token
+      tags:
+      - Tokens
+      summary: Create token
+      description: Make a token. The reply is the only place where it is ever shown.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              anyOf:
+              - $ref: '#/components/schemas/NewAssistantToken'
+              - $ref: '#/components/schemas/NewOwnerToken'
+              - $ref: '#/components/schemas/NewPublicToken'
+              - $ref: '#/components/schemas/NewScopedToken'
+              - $ref: '#/components/schemas/NewCollectorToken'
+              discriminator:
+                propertyName: role
+                mapping:
+                  assistant: '#/components/schemas/NewAssistantToken'
+                  owner: '#/components/schemas/NewOwnerToken'
+                  public: '#/components/schemas/NewPublicToken'
+                  scoped: '#/components/schemas/NewScopedToken'
+                  collector: '#/components/schemas/NewCollectorToken'
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/IssuedToken'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '413':
+          $ref: '#/components/responses/413'
+        '415':
+          $ref: '#/components/responses/415'
+        '503':
+          $ref: '#/components/responses/503'
+        '507':
+          $ref: '#/components/responses/507'
   /v1/tokens/{token_id}:
     delete:
       operationId: revoke_token
@@ -5433,6 +5433,67 @@ components:
       examples:
       - type: forgotten
         mark: kaiten
+    TokenPage:
+      title: TokenPage
+      description: One page of a list.
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Token'
+        next:
+          description: The `cursor` of the next page, or null on the last.
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - items
+      - next
+    Token:
+      title: Token
+      description: What is known of a token. The token itself is not stored.
+      type: object
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+        role:
+          enum:
+          - assistant
+          - collector
+          - owner
+          - public
+          - scoped
+        namespaces:
+          type: array
+          items:
+            type: string
+        machine:
+          anyOf:
+          - type: string
+          - type: 'null'
+        created_at:
+          examples:
+          - '2026-06-10T09:00:00Z'
+          type: string
+          format: date-time
+        revoked_at:
+          anyOf:
+          - examples:
+            - '2026-06-10T09:00:00Z'
+            type: string
+            format: date-time
+          - type: 'null'
+      required:
+      - id
+      - name
+      - role
+      - namespaces
+      - machine
+      - created_at
+      - revoked_at
     IssuedToken:
       title: IssuedToken
       description: A new token.
@@ -5612,67 +5673,6 @@ components:
       - role: collector
         name: open-webui
         machine: atelier
-    TokenPage:
-      title: TokenPage
-      description: One page of a list.
-      type: object
-      properties:
-        items:
-          type: array
-          items:
-            $ref: '#/components/schemas/Token'
-        next:
-          description: The `cursor` of the next page, or null on the last.
-          anyOf:
-          - type: string
-          - type: 'null'
-      required:
-      - items
-      - next
-    Token:
-      title: Token
-      description: What is known of a token. The token itself is not stored.
-      type: object
-      properties:
-        id:
-          type: string
-        name:
-          type: string
-        role:
-          enum:
-          - assistant
-          - collector
-          - owner
-          - public
-          - scoped
-        namespaces:
-          type: array
-          items:
-            type: string
-        machine:
-          anyOf:
-          - type: string
-          - type: 'null'
-        created_at:
-          examples:
-          - '2026-06-10T09:00:00Z'
-          type: string
-          format: date-time
-        revoked_at:
-          anyOf:
-          - examples:
-            - '2026-06-10T09:00:00Z'
-            type: string
-            format: date-time
-          - type: 'null'
-      required:
-      - id
-      - name
-      - role
-      - namespaces
-      - machine
-      - created_at
-      - revoked_at
     Problem:
       title: Problem
       description: Why a request failed.

@@ -5,11 +5,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import answers, collector, recall, service, transfer
+from benchmarks import answers, collector, gateway, recall, service, transfer
 from tests.service import ROOT
 
 BENCHMARKS = {
-    run.__name__: run for module in (service, answers, recall, collector, transfer) for run in module.BENCHMARKS
+    run.__name__: run
+    for module in (service, answers, recall, gateway, collector, transfer)
+    for run in module.BENCHMARKS
 }
 
 if unknown := set(sys.argv[1:]) - BENCHMARKS.keys():

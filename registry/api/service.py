@@ -17,7 +17,7 @@ async def answer_question(request: Call, data: JSONBody[Question]) -> Answer:
 
 @post("/v1/route", status_code=200)
 async def route_message(request: Call, data: JSONBody[RouteQuery]) -> Route:
-    """How the gateway would answer a chat message. It decides by rules, and does nothing."""
+    """How the gateway would answer a chat message. It decides with no LLM, and does nothing."""
     intent, _ = await request.assistant.route(request.caller, data.message)
     return Route(intent.route, intent.think)
 

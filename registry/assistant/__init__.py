@@ -7,7 +7,7 @@ import msgspec
 
 from registry.answer import Formatter
 from registry.assistant.context import Blocks
-from registry.assistant.routing import Intent, intent_of
+from registry.assistant.routing import Intent, intent_of, sureness_of_web, to_the_web
 from registry.enrich.sensitivity import sensitivity_of
 from registry.enrich.sorting import Sortable, sort
 from registry.language.aside import Aside
@@ -25,6 +25,8 @@ from registry.model.status import Condition, Status
 from registry.recall import Recall
 from registry.store import Store
 
+SURE = 4  # log-odds
+ANSWERED_HERE = 0.8  # the score from which a memory keeps a doubtful question from the web
 DROPPED = "A context block that the registry issued was dropped from the text."
 
 
@@ -104,9 +106,18 @@ class Assistant:
             return intent, None
         if intent.text and (answer := await self.answer(caller, Question(intent.text))).answered:
             return replace(intent, route="registry", think=False), answer
-        if intent.route != "local" and await self._formatter.names_something_own(caller, intent.text):
-            return replace(intent, route="local"), None
-        return intent, None
+        return to_the_web(intent) if await self._is_for_the_web(caller, intent) else intent, None
+
+    async def _is_for_the_web(self, caller: Caller, intent: Intent) -> bool:
+        if sureness_of_web(intent, None) < -SURE:
+            return False
+        sureness = sureness_of_web(intent, await self._recall.embedding.builtin_vector(intent.text))
+        if sureness <= 0 or await self._formatter.names_something_own(caller, intent.text):
+            return False
+        if sureness > SURE:
+            return True
+        stored = RecallQuery(query=intent.text, kind="memory", min_score=ANSWERED_HERE, limit=1)
+        return not (await self._recall.search(caller.for_a_model(), stored)).hits
 
     async def status(self, caller: Caller) -> Status:
         caller.require(Right.READ_STATUS)

@@ -1,21 +1,23 @@
-"""Reads from a message alone, by rules, who should answer it and whether the model should think."""
+"""Reads from a message alone, with no LLM, who should answer it and whether the model should think."""
 
+import math
 import re
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
 
+from registry.assistant.leaning import Leaning, cues_of, kinds_in, leaning_of, leaning_to_web
 from registry.enrich.sensitivity import is_secret
-from registry.language.text import both_ends, fold, language_of, word_files
-from registry.model.names import Language
+from registry.language.text import both_ends, fold
+from registry.model.index import Floats
 from registry.model.route import RouteName
 
 MOST_URLS = 3
 LONGEST_QUESTION = 300  # what is longer holds pasted text, which is not the search engine's business
-MOST_KEYWORDS, LONGEST_KEYWORDS = 7, 24
 LONG_ENOUGH_TO_THINK = 600
+# Sending a private question out is worse than missing a search. So the log-odds must pass this, and by more if no
+# known word says that the answer changes with time.
+TIME_WORDS, DOUBT = frozenset({"changing", "newest", "lately", "search", "research"}), (0.0, 2.0)
 COMMANDS: dict[str, RouteName] = {"save": "save", "offline": "local", "web": "web", "research": "research"}
 
-_WORDS = word_files(__package__)
 _COMMAND = re.compile(r"\s*[/／]([A-Za-zＡ-Ｚａ-ｚ]+)(?![-\w./／](?<![^ -~]))[:：]?\s*")
 _CODE = re.compile(r"(?s)```.*?(?:```|\Z)|`[^`\n]+`")
 _CODE_LINE = re.compile(
@@ -24,9 +26,7 @@ _CODE_LINE = re.compile(
 )
 _URL = re.compile(r"(?i)https?://[^\s<>\"'`「」『』（）、。！？]+")
 # Japanese goes on after an address with no space.
-_AFTER_URL = re.compile(
-    r"(?<=[!-~])(?:[をはがのにでともへ]|って|から|これ|この)(?<!/[のにでともへはが]).*|[.,;:!?*\]]+$"
-)
+_AFTER_URL = re.compile(r"(?:(?<=[!-~])を|(?<=[!-.0-<>-~])(?:[はがのにでともへ]|って|から|こ[れの])).*|[.,;:!?*\]]+$")
 _QUOTED = re.compile(r"""「[^」]*」|『[^』]*』|"[^"]*"|“[^”]*”|(?<!\w)'[^']+'(?!\w)""")
 
 
@@ -37,26 +37,45 @@ class Intent:
     think: bool
     is_commanded: bool = False
     urls: tuple[str, ...] = ()
-
-
-@cache
-def _pattern(language: Language, name: str) -> re.Pattern[str]:
-    return re.compile("|".join(_WORDS[language]["routing"][name]), re.ASCII)
+    leaning: Leaning | None = None  # of a message that may yet go to the web
+    doubt: float = 0
 
 
 def intent_of(message: str) -> Intent:
-    """Never `registry`, which only the formatter can tell."""
+    """What is certain from the text. It is `local` until the formatter or `to_the_web` says otherwise."""
     command = _COMMAND.match(message)
-    if command and (route := COMMANDS.get(fold(command[1]))):
-        text = message[command.end() :]
-        return Intent(route, text, route == "research" or (route != "save" and _needs_thought(text)), True)
-    think = _needs_thought(message)
-    if urls := _urls(message):
-        return Intent("url", message, think, urls=urls)
-    route = _by_words(message) if len(message) <= LONGEST_QUESTION else "local"
-    if route != "local" and is_secret(fold(message)):
-        route = "local"
-    return Intent(route, message, think or route == "research")
+    commanded = COMMANDS.get(fold(command[1])) if command else None
+    text = message[command.end() :] if command and commanded else message
+    if commanded == "save":
+        return Intent("save", text, think=False, is_commanded=True)
+    kinds = kinds_in(wording := wording_of(text))
+    leaning = leaning_of(cues_of(wording, kinds))
+    holds_code = "```" in text or bool(_CODE_LINE.search(both_ends(text)))
+    think = leaning.think > 0 or holds_code or len(text) >= LONG_ENOUGH_TO_THINK
+    if commanded:
+        return Intent(commanded, text, think or commanded == "research", is_commanded=True)
+    if urls := _urls(text):
+        return Intent("url", text, think, urls=urls)
+    is_kept_here = "own" in kinds or "no_search" in kinds or len(text) > LONGEST_QUESTION or "```" in text
+    if is_kept_here or is_secret(fold(text)):
+        return Intent("local", text, think)
+    return Intent("local", text, think, leaning=leaning, doubt=DOUBT[TIME_WORDS.isdisjoint(kinds)])
+
+
+def sureness_of_web(intent: Intent, vector: Floats | None) -> float:
+    """Above 0, it is for the web."""
+    return leaning_to_web(intent.leaning, vector) - intent.doubt if intent.leaning else -math.inf
+
+
+def to_the_web(intent: Intent) -> Intent:
+    is_research = intent.leaning and intent.leaning.research > 0
+    return replace(intent, route="research", think=True) if is_research else replace(intent, route="web")
+
+
+def wording_of(text: str) -> str:
+    """What is quoted is spoken of, and not asked."""
+    folded = fold(both_ends(text, LONGEST_QUESTION // 2)).replace("’", "'").strip()
+    return _QUOTED.sub("○", _URL.sub("○", folded))
 
 
 def _urls(message: str) -> tuple[str, ...]:
@@ -64,8 +83,9 @@ def _urls(message: str) -> tuple[str, ...]:
     if "://" not in message:
         return ()
     lines = _CODE.sub(" ", both_ends(message, 2000)).strip().splitlines()
-    prose = _CODE_LINE.sub("", "\n".join(lines if len(lines) <= 2 * MOST_URLS else [*lines[:2], *lines[-2:]]))
-    found = dict.fromkeys(map(_trimmed, _URL.findall(prose)))
+    ends = lines if len(lines) <= 2 * MOST_URLS else [*lines[:2], *lines[-2:]]
+    prose = (line for line in ends if not _CODE_LINE.match(_URL.sub("http", line)))
+    found = dict.fromkeys(_trimmed(url) for line in prose for url in _URL.findall(line))
     return tuple(found) if len(found) <= MOST_URLS else ()
 
 
@@ -74,30 +94,3 @@ def _trimmed(url: str) -> str:
     while url.endswith(")") and url.count(")") > url.count("("):
         url = _AFTER_URL.sub("", url[:-1])
     return url
-
-
-def _by_words(message: str) -> RouteName:
-    language, text = language_of(message), _QUOTED.sub("○", fold(message).replace("’", "'").strip())
-
-    def has(name: str) -> bool:
-        return bool(_pattern(language, name).search(text))
-
-    if has("no_search") or has("own"):
-        return "local"
-    if has("research"):
-        return "research"
-    if has("search"):
-        return "web"
-    is_terse = len(text) <= LONGEST_KEYWORDS if language == "ja" else len(text.split()) <= MOST_KEYWORDS
-    if has("asks"):
-        changes = has("changing") or (has("lately") and not has("advice"))
-    else:
-        changes = is_terse and not has("remark") and has("changing")
-    return "web" if changes and not has("timeless") and "\n" not in text and "`" not in text else "local"
-
-
-def _needs_thought(message: str) -> bool:
-    if len(message) >= LONG_ENOUGH_TO_THINK or "```" in message or _CODE_LINE.search(message):
-        return True
-    text = _URL.sub("", fold(message))
-    return any(_pattern(language, "think").search(text) for language in _WORDS)

@@ -45,6 +45,7 @@ class Embedding:
         self._embedder = embedder
         self._query_seconds = query_seconds
         self._refused: list[int] = []
+        self._routed: tuple[str, Floats] | None = None
         self._calibration: Calibration | None = None
         self._fingerprint: Floats = np.zeros(0, np.float32)
 
@@ -61,7 +62,7 @@ class Embedding:
             self.fail(ModelFailure(CHANGED))
         if self.condition.state == "ready":
             try:
-                vector = await self._embed_one(query, self._query_seconds)
+                vector = await self._embed_query(query)
             except ModelUnreachable as error:
                 self.fail(error)
             except ModelFailure as error:  # which may be only for this text
@@ -72,6 +73,19 @@ class Embedding:
                 elif self._calibration and self.condition.state == "ready":
                     return self._calibration.meaning(query, vector), None
         return None, self.condition.notice
+
+    async def builtin_vector(self, query: str) -> Floats | None:
+        """As the model gives it. None with another embedder, or until it is ready."""
+        is_there = self._embedder and self._embedder.is_in_process and self.condition.state == "ready"
+        if not is_there:
+            return None
+        self._routed = query, (vector := await self._embed_one(query, self._query_seconds))
+        return vector
+
+    async def _embed_query(self, query: str) -> Floats:
+        """A chat message is embedded for its route, and need not be again for its recall."""
+        routed, self._routed = self._routed, None
+        return routed[1] if routed and routed[0] == query else await self._embed_one(query, self._query_seconds)
 
     async def start(self) -> None:
         """Load the model. If it is not the one that made the stored vectors, calibrate it and drop those."""

@@ -39,9 +39,13 @@ def _by_id(caller: Caller) -> Query:
     return select(memories).where(memories.c.id == bindparam("id"), visible_memories(caller))
 
 
+def _corrected(corrections: Row) -> list[str]:
+    return [name for name in Correction.__struct_fields__ if name in corrections] if corrections else []
+
+
 def _memory(row: RowMapping | Row, kind: type[M]) -> M:
     return msgspec.convert(
-        {**row["analysis"], **row, **row["corrections"], "corrected": sorted(row["corrections"])}, kind
+        {**row["analysis"], **row, **row["corrections"], "corrected": _corrected(row["corrections"])}, kind
     )
 
 
