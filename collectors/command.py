@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from collectors.gather import gather
+from collectors.gather import deadline_of, gather
 from collectors.names import KEY_PATTERN
 from collectors.scrub import machine_secret
 from collectors.settings import Settings, data_folder
@@ -13,9 +13,6 @@ from collectors.snapshot import Snapshot
 from collectors.source import Capture, Live
 from collectors.summary import describe_change, describe_snapshot
 from collectors.terminal import json_option, one_line_errors, say, say_json
-
-# The longest chain is a scan, then a disk, then the same disk through another tool.
-TIMEOUTS_PER_COLLECTOR = 3
 
 
 @click.command()
@@ -39,12 +36,9 @@ def collect(print_only: bool, capture: Path | None, machine: str | None, as_json
         raise click.BadParameter("use up to 99 characters, with no space or slash.", param_hint="--machine")
     with one_line_errors():
         settings = Settings.load()
-        snapshot = gather(
-            Capture(capture) if capture else Live(settings.tool_timeout),
-            machine or ("capture" if capture else settings.machine),
-            machine_secret(data_folder()),
-            settings.tool_timeout * TIMEOUTS_PER_COLLECTOR + 1,
-        )
+        source = Capture(capture) if capture else Live(settings.tool_timeout)
+        name = machine or ("capture" if capture else settings.machine)
+        snapshot = gather(source, name, machine_secret(data_folder()), deadline_of(settings.tool_timeout))
         if print_only or (capture and not machine and as_json):
             say_json(snapshot)
         elif capture and not machine:

@@ -16,6 +16,11 @@ KEY_PREFIXES = {"network_adapter": "net", "filesystem": "fs"}
 FIRST_LOGIN_UID = 1000
 
 
+def deadline_of(tool_timeout: float) -> float:
+    """The longest chain is a scan, then a disk, then the same disk through another tool."""
+    return 3 * tool_timeout + 1
+
+
 def gather(source: Source, machine: str, secret: bytes, deadline_seconds: float) -> Snapshot:
     collected_at = datetime.now(UTC)
     findings = _run_all(source, deadline_seconds)

@@ -1,4 +1,4 @@
-"""Imported chats, what was forgotten, the indexing backlog, and what several processes need to share a database."""
+"""Imported chats, what was forgotten, the indexing backlog, sharing a database, and the console's sessions."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -30,7 +30,10 @@ def upgrade() -> None:
     op.add_column("jobs", sa.Column("is_bulk", sa.Boolean(), nullable=False, server_default=sa.false()))
     op.drop_index("ix_jobs_kind_due_at")
     op.create_index("ix_jobs_kind_is_bulk_due_at", "jobs", ["kind", "is_bulk", "due_at"])
+    op.add_column("jobs", sa.Column("queued_at", TIME, nullable=False, server_default="0"))
+    op.execute("UPDATE jobs SET queued_at = due_at")
     _add_sharing()
+    _add_console()
 
 
 def _add_chats() -> None:
@@ -73,3 +76,18 @@ def _add_sharing() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_writes"),
     )
     op.bulk_insert(writes, [{"id": 1, "total": 0, "staling": 0}])
+
+
+def _add_console() -> None:
+    op.create_table(
+        "sessions",
+        sa.Column("hash", TEXT, nullable=False),
+        sa.Column("token_id", TEXT, nullable=False),
+        sa.Column("is_link", sa.Boolean(), nullable=False),
+        sa.Column("expires_at", TIME, nullable=False),
+        sa.ForeignKeyConstraint(["token_id"], ["tokens.id"], name="fk_sessions_token_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("hash", name="pk_sessions"),
+    )
+    failed = sa.text("status = 'analysis_failed'")
+    op.create_index("ix_memories_status_id", "memories", ["status", "id"], sqlite_where=failed, postgresql_where=failed)
+    op.create_index("ix_proposals_status_id", "proposals", ["status", "id"])

@@ -6,6 +6,7 @@ from registry.answer.directory import View, is_machine
 from registry.answer.hardware import OVERVIEW, Wanted, facts_of_part, targets
 from registry.answer.reading.lexicon import GRAMMAR, units_of
 from registry.answer.writing import Writer
+from registry.answer.writing.values import unescaped
 from registry.language.text import both_ends, language_of
 from registry.model.names import MACHINES
 from registry.model.recall import Hit
@@ -62,7 +63,7 @@ async def facts_for_advice(view: View, message: str) -> list[Hit]:
         for target in (
             target for want in wanted for target in targets(machine, want) if target.key in target.holder.facts
         ):
-            text = f"{machine.entity.name}, {writer.label(target)}: {writer.described(target)}".replace("\\", "")
+            text = f"{machine.entity.name}, {unescaped(f'{writer.label(target)}: {writer.described(target)}')}"
             fact = target.fact
             hits.append(
                 Hit(f"{target.holder.reference}/{fact.key}", "fact", 1, text, MACHINES, fact.confirmed_at, None, True)

@@ -35,17 +35,22 @@ def _health(disk: EntityWithFacts) -> str:
     return str(disk.facts["health"].value) if "health" in disk.facts else ""
 
 
+def reasons_for_health(writer: Writer, disk: EntityWithFacts) -> list[str]:
+    """Why a disk is not good."""
+    reasons = []
+    for key, form in writer.words["damage"].items():
+        if key in disk.facts and isinstance(count := disk.facts[key].value, int) and count > 0:
+            writer.value(disk, key)
+            reasons.append(form.format(count))
+    # The collector's own words are English, and add something only if the counters do not tell it all.
+    if "health.reason" in disk.facts and (not reasons or _health(disk) == "failing"):
+        return [writer.value(disk, "health.reason")]
+    return reasons
+
+
 def _verdict(writer: Writer, machine: Machine, disk: EntityWithFacts) -> str:
     writer.value(disk, "health")
-    reasons = []
-    if _health(disk) != "good":
-        for key, form in writer.words["damage"].items():
-            if key in disk.facts and isinstance(count := disk.facts[key].value, int) and count > 0:
-                writer.value(disk, key)
-                reasons.append(form.format(count))
-        # The collector's own words are English, and add something only if the counters do not tell it all.
-        if "health.reason" in disk.facts and (not reasons or _health(disk) == "failing"):
-            reasons = [writer.value(disk, "health.reason")]
+    reasons = reasons_for_health(writer, disk) if _health(disk) != "good" else []
     parts = {"disk": writer.component(disk), "health": writer.words["health"][_health(disk)]}
     return writer.say("disk_reason" if reasons else "disk", machine.entity, reason=writer.listed(reasons), **parts)
 

@@ -12,6 +12,7 @@ from registry.api import (
     facts,
     machines,
     memories,
+    metrics,
     namespaces,
     proposals,
     recall,
@@ -44,7 +45,7 @@ _RESOURCES = (
 def create_router(*others: HTTPRouteHandler) -> Router:
     """With the handlers of the other front ends."""
     resources = [Router("/", route_handlers=_with_options(module.HANDLERS), tags=[module.TAG]) for module in _RESOURCES]
-    return Router("/", route_handlers=[*resources, *_with_options([*browser.HANDLERS, *others])])
+    return Router("/", route_handlers=[*resources, *_with_options([*browser.HANDLERS, *metrics.HANDLERS, *others])])
 
 
 def _with_options(handlers: list[HTTPRouteHandler]) -> list[HTTPRouteHandler]:

@@ -38,21 +38,23 @@ class Problem(Struct):
     detail: Annotated[str, Meta(examples=["There is no entity projects/kaiten."])]
 
 
-def to_problem(request: Request[Any, Any, Any], error: Exception) -> Response[bytes]:
-    headers = {}
+def status_and_detail(request: Request[Any, Any, Any], error: Exception) -> tuple[HTTPStatus, str]:
     if isinstance(error, HTTPException):
-        status, detail = HTTPStatus(error.status_code), _framework_detail(request, error)
-    elif type(error) in STATUSES:
-        status, detail = STATUSES[type(error)], str(error)
-    else:
-        status, detail = HTTPStatus.INTERNAL_SERVER_ERROR, "The service failed. Its log says where."
+        return HTTPStatus(error.status_code), _framework_detail(request, error)
+    if type(error) not in STATUSES:
         log.error("%s %s failed.", request.method, request.scope.get("path_template"), exc_info=error)
+        return HTTPStatus.INTERNAL_SERVER_ERROR, "The service failed. Its log says where."
+    if isinstance(error, errors.StorageFailure):
+        log.error("%s", error)
+    return STATUSES[type(error)], str(error)
+
+
+def to_problem(request: Request[Any, Any, Any], error: Exception) -> Response[bytes]:
+    (status, detail), headers = status_and_detail(request, error), {}
     if status == HTTPStatus.UNAUTHORIZED:
         headers["WWW-Authenticate"] = "Bearer"
     elif status == HTTPStatus.METHOD_NOT_ALLOWED:
         headers["Allow"] = allowed_methods(request)
-    elif status == HTTPStatus.INSUFFICIENT_STORAGE:
-        log.error("%s", detail)
     elif status == HTTPStatus.TOO_MANY_REQUESTS:
         headers["Retry-After"] = "10"
     problem = msgspec.structs.asdict(Problem(status.phrase, status.value, detail))
@@ -69,7 +71,7 @@ def _framework_detail(request: Request[Any, Any, Any], error: HTTPException) -> 
         faults = (f"{fault.get('key')}: {in_words(fault['message'])}" for fault in error.extra)
         return f"The request is not valid. {'; '.join(faults)}."
     if isinstance(error, NotFoundException):
-        return "There is no such operation. /docs lists them."
+        return "There is no such page or operation. /docs lists the operations."
     if isinstance(error, MethodNotAllowedException):
         return f"This path does not take {request.method}."
     if error.status_code == HTTPStatus.REQUEST_ENTITY_TOO_LARGE:

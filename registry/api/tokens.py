@@ -7,7 +7,7 @@ from litestar.params import JSONBody, QueryParameter
 
 from registry.api.call import Call
 from registry.api.parameters import Cursor, Limit, key_in_path
-from registry.model.access import IssuedToken, NewToken, Token
+from registry.model.access import IssuedToken, NewToken, SignInLink, Token
 from registry.model.names import DEFAULT_PAGE
 from registry.model.page import Page
 
@@ -44,5 +44,12 @@ async def revoke_token(request: Call, token_id: TokenId) -> None:
     await request.store.tokens.revoke(request.caller, token_id)
 
 
+@post("/v1/sign-in-links")
+async def create_sign_in_link(request: Call) -> SignInLink:
+    """For `lkr open`. The session that it begins ends when this token is revoked."""
+    code = await request.store.sessions.make_link(request.caller, request.headers["authorization"].split()[-1])
+    return SignInLink(f"/console/sign-in?code={code}")
+
+
 TAG = "Tokens"
-HANDLERS = [create_token, list_tokens, read_token, revoke_token]
+HANDLERS = [create_token, list_tokens, read_token, revoke_token, create_sign_in_link]

@@ -8,8 +8,10 @@ from litestar import Litestar
 from litestar.datastructures import State
 from litestar.types import ASGIApp
 
-from registry.api import Call, create_router, to_problem
-from registry.app.gate import Gate
+from registry import console
+from registry.api import Call, create_router
+from registry.api.metrics import Requests
+from registry.app.gate import Gate, refusal
 from registry.assistant import Assistant
 from registry.assistant.tools import Tools
 from registry.config import Config
@@ -60,7 +62,7 @@ def create_app(config: Config, store: Store) -> ASGIApp:
         await store.tokens.ensure_owner()
         await store.jobs.release_all(has_model=bool(llm))
         async with AsyncExitStack() as running:
-            for part in (aside, replies, mcp):
+            for part in (aside, mcp):
                 running.callback(part.close)
             for loop in loops():
                 running.callback(asyncio.create_task(loop).cancel)
@@ -68,13 +70,13 @@ def create_app(config: Config, store: Store) -> ASGIApp:
             yield
 
     app = Litestar(
-        [create_router(*gateway_handlers(replies), mcp.handler())],
-        state=State({"store": store, "assistant": assistant}),
+        [create_router(*gateway_handlers(replies), mcp.handler()), console.create_router()],
+        state=State({"store": store, "assistant": assistant, "requests": (requests := Requests())}),
         lifespan=[background_work],
         request_class=Call,
         request_max_body_size=MAX_BODY_BYTES,
-        exception_handlers={Exception: to_problem},
+        exception_handlers={Exception: refusal},
         openapi_config=None,
         logging_config=None,
     )
-    return Gate(app, store.tokens, config.host_names())
+    return Gate(app, store, config.host_names(), requests)

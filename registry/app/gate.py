@@ -1,32 +1,56 @@
 """What every request passes before it is routed: the Host check, the Origin check and the token."""
 
+from time import perf_counter
+from typing import Any
+
 from litestar import Litestar, Request, Response
 from litestar.enums import ScopeType
-from litestar.types import ASGIApp, Receive, Scope, Send
+from litestar.types import ASGIApp, Message, Receive, Scope, Send
 
 from registry.api import to_problem
+from registry.api.metrics import Requests
 from registry.api.openapi import OPEN_PATHS
+from registry.api.problems import status_and_detail
 from registry.config import host_name
+from registry.console.visit import SIGN_IN_PATH, error_page, is_console, session_of
 from registry.model.errors import Forbidden, Invalid, RegistryError, Unauthenticated
-from registry.store.tokens import Tokens
+from registry.store import Store
+
+
+def refusal(request: Request[Any, Any, Any], error: Exception) -> Response[Any]:
+    """A page for a browser in the console, and else a problem."""
+    if is_console(request.scope["path"]) and "text/html" in request.headers.get("accept", ""):
+        return error_page(request, *status_and_detail(request, error))
+    return to_problem(request, error)
 
 
 class Gate:
-    def __init__(self, app: Litestar, tokens: Tokens, host_names: frozenset[str]) -> None:
+    def __init__(self, app: Litestar, store: Store, host_names: frozenset[str], requests: Requests) -> None:
         self._app = app
-        self._tokens = tokens
+        self._store = store
         self._host_names = host_names
+        self._requests = requests
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != ScopeType.HTTP:
+            await self._app(scope, receive, send)
+            return
+        start, method = perf_counter(), scope["method"]
+
+        def counted(message: Message) -> Any:
+            if message["type"] == "http.response.start":
+                self._requests.note(
+                    method, scope.get("path_template", "none"), message["status"], perf_counter() - start
+                )
+            return send(message)
+
         respond: ASGIApp = self._app
-        if scope["type"] == ScopeType.HTTP:
-            try:
-                await self._admit(scope)
-            except RegistryError as error:
-                request: Request[None, None, None] = Request(scope)  # type: ignore[type-var]
-                refusal: Response[bytes] = to_problem(request, error)
-                respond = refusal.to_asgi_response(None, request)
-        await respond(scope, receive, send)
+        try:
+            await self._admit(scope)
+        except RegistryError as error:
+            request: Request[Any, Any, Any] = Request(scope)
+            respond = refusal(request, error).to_asgi_response(None, request)
+        await respond(scope, receive, counted)
 
     async def _admit(self, scope: Scope) -> None:
         headers = dict(scope["headers"])
@@ -37,11 +61,23 @@ class Gate:
         if (origin := headers.get(b"origin")) and not self._is_own_page(origin.decode("latin-1"), host, headers):
             raise Forbidden("A page on another site may not call this service.")
         path = scope["path"]
-        if path not in OPEN_PATHS and not path.startswith("/docs/"):
-            scheme, _, token = headers.get(b"authorization", b"").decode("latin-1").partition(" ")
-            if scheme.lower() != "bearer" or not token.strip():
-                raise Unauthenticated('Send a token as "Authorization: Bearer TOKEN". For lkr, set LKR_TOKEN.')
-            scope["user"] = await self._tokens.authenticate(token.strip())
+        if path in OPEN_PATHS or path == SIGN_IN_PATH or path.startswith("/docs/"):
+            return
+        scheme, _, token = headers.get(b"authorization", b"").decode("latin-1").partition(" ")
+        if scheme.lower() == "bearer" and token.strip():
+            scope["user"] = await self._store.tokens.authenticate(token.strip())
+        elif is_console(path):
+            request: Request[Any, Any, Any] = Request(scope)
+            # A browser sends the cookie with any site's form, and says whose form it was.
+            if (
+                request.method not in ("GET", "HEAD")
+                and not origin
+                and headers.get(b"sec-fetch-site") != b"same-origin"
+            ):
+                raise Forbidden("Only the console's own pages may post to it.")
+            scope["user"] = await self._store.sessions.authenticate(session_of(request))
+        else:
+            raise Unauthenticated('Send a token as "Authorization: Bearer TOKEN". For lkr, set LKR_TOKEN.')
 
     @staticmethod
     def _is_own_page(origin: str, host: str, headers: dict[bytes, bytes]) -> bool:

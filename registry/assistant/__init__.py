@@ -7,7 +7,7 @@ import msgspec
 
 from registry.answer import Formatter
 from registry.assistant.context import Blocks
-from registry.assistant.routing import Intent, intent_of, sureness_of_web, to_the_web
+from registry.assistant.routing import Intent, intent_of, may_name_a_person, sureness_of_web, to_the_web
 from registry.enrich.sensitivity import sensitivity_of
 from registry.enrich.sorting import Sortable, sort
 from registry.language.aside import Aside
@@ -21,7 +21,7 @@ from registry.model.imports import Batch, FactRow, NewNote, Tally
 from registry.model.memory import Correction, Memory, NewMemory, SavedMemory
 from registry.model.names import MACHINES
 from registry.model.recall import Context, ContextQuery, Hits, RecallQuery
-from registry.model.status import Condition, Status
+from registry.model.status import Condition, ModelState, Status
 from registry.recall import Recall
 from registry.store import Store
 
@@ -114,10 +114,13 @@ class Assistant:
         sureness = sureness_of_web(intent, await self._recall.embedding.builtin_vector(intent.text))
         if sureness <= 0 or await self._formatter.names_something_own(caller, intent.text):
             return False
-        if sureness > SURE:
+        if sureness > SURE and not may_name_a_person(intent.text):
             return True
         stored = RecallQuery(query=intent.text, kind="memory", min_score=ANSWERED_HERE, limit=1)
         return not (await self._recall.search(caller.for_a_model(), stored)).hits
+
+    def model_states(self) -> dict[str, ModelState]:
+        return {"embedder": self._recall.embedding.condition.state, "llm": self._llm.state}
 
     async def status(self, caller: Caller) -> Status:
         caller.require(Right.READ_STATUS)

@@ -35,10 +35,9 @@ class _Weights(msgspec.Struct):
 
 
 @cache
-def _patterns() -> dict[str, re.Pattern[str]]:
+def _patterns(table: str) -> dict[str, re.Pattern[str]]:
     joined = {
-        name: [one for language in LANGUAGES for one in _WORDS[language]["routing"][name]]
-        for name in _WORDS["en"]["routing"]
+        name: [one for language in LANGUAGES for one in _WORDS[language][table][name]] for name in _WORDS["en"][table]
     }
     return {name: re.compile("|".join(patterns), re.ASCII) for name, patterns in joined.items()}
 
@@ -48,9 +47,9 @@ def _weights() -> _Weights:
     return msgspec.json.decode((files(__package__) / "leaning.json").read_bytes(), type=_Weights)
 
 
-def kinds_in(folded: str) -> list[str]:
+def kinds_in(folded: str, table: str = "routing") -> list[str]:
     """The lists of the word files that it matches."""
-    return [name for name, pattern in _patterns().items() if pattern.search(folded)]
+    return [name for name, pattern in _patterns(table).items() if pattern.search(folded)]
 
 
 def cues_of(folded: str, kinds: list[str]) -> set[str]:

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, replace
 
 from registry.assistant.leaning import Leaning, cues_of, kinds_in, leaning_of, leaning_to_web
-from registry.enrich.sensitivity import is_secret
+from registry.enrich.sensitivity import sensitivity_of
 from registry.language.text import both_ends, fold
 from registry.model.index import Floats
 from registry.model.route import RouteName
@@ -18,15 +18,22 @@ LONG_ENOUGH_TO_THINK = 600
 TIME_WORDS, DOUBT = frozenset({"changing", "newest", "lately", "search", "research"}), (0.0, 2.0)
 COMMANDS: dict[str, RouteName] = {"save": "save", "offline": "local", "web": "web", "research": "research"}
 
-_COMMAND = re.compile(r"\s*[/／]([A-Za-zＡ-Ｚａ-ｚ]+)(?![-\w./／](?<![^ -~]))[:：]?\s*")
+_COMMAND = re.compile(r"\s*[/／]([A-Za-zＡ-Ｚａ-ｚ]+)(?![-\w./／](?<![^ -~]))(?:[:：](?![()]))?(?:\s*\n|\s*)")
 _CODE = re.compile(r"(?s)```.*?(?:```|\Z)|`[^`\n]+`")
 _CODE_LINE = re.compile(
     r"(?am)^(?:\s*[$>] |\s*(?:curl|wget|git|pip|npm|GET|POST) "
     r"""|.*(?:[{};]$|\w\(["'\w]{0,40}\)|\w\(["']|\w(?:Error|Exception)\b|=["']http)).*"""
 )
-_URL = re.compile(r"(?i)https?://[^\s<>\"'`「」『』（）、。！？]+")
+# For addresses, prose that merely names an error or a function is not code.
+_COMMAND_LINE = re.compile(
+    r"""(?a)\s*[$>] |\s*(?:curl|wget|git|pip|npm|GET|POST) |.*(?:[{};]$|(?:\w\(|=)["']?http|\w(?:Error|Exception):)"""
+)
+_URL = re.compile(r"(?i)https?://(?:(?!\]\(|[,;]https?:)[^\s<>\"'`「」『』（）、。！？])+")
 # Japanese goes on after an address with no space.
-_AFTER_URL = re.compile(r"(?:(?<=[!-~])を|(?<=[!-.0-<>-~])(?:[はがのにでともへ]|って|から|こ[れの])).*|[.,;:!?*\]]+$")
+_AFTER_URL = re.compile(
+    r"(?:(?<=[!-~])を|(?<=[!-.0-<>-~])(?:[はがのにでともへ]|って|から|こ[れの]|要約|翻訳|読ん|見て|まとめ)).*|[.,;:!?*\]]+$"
+)
+_PERSONAL = re.compile(r"\b(?!(?:Wh|How|It|That|There|Let|Today|Tomorrow))[A-Z][a-z]+['’]s\b|(?:さん|ちゃん|くん|君)の")
 _QUOTED = re.compile(r"""「[^」]*」|『[^』]*』|"[^"]*"|“[^”]*”|(?<!\w)'[^']+'(?!\w)""")
 
 
@@ -41,25 +48,44 @@ class Intent:
     doubt: float = 0
 
 
+def command_in(message: str) -> tuple[RouteName, str] | None:
+    """The route that it begins by naming, and the rest."""
+    command = _COMMAND.match(message)
+    return (route, message[command.end() :]) if command and (route := COMMANDS.get(fold(command[1]))) else None
+
+
 def intent_of(message: str) -> Intent:
     """What is certain from the text. It is `local` until the formatter or `to_the_web` says otherwise."""
-    command = _COMMAND.match(message)
-    commanded = COMMANDS.get(fold(command[1])) if command else None
-    text = message[command.end() :] if command and commanded else message
+    commanded, text = command_in(message) or (None, message)
     if commanded == "save":
         return Intent("save", text, think=False, is_commanded=True)
     kinds = kinds_in(wording := wording_of(text))
     leaning = leaning_of(cues_of(wording, kinds))
     holds_code = "```" in text or bool(_CODE_LINE.search(both_ends(text)))
     think = leaning.think > 0 or holds_code or len(text) >= LONG_ENOUGH_TO_THINK
+    guards = kinds_in(whole := _ends_of(text), "guards")
+    is_offline = commanded == "local" or (not commanded and ("no_search" in kinds or "no_fetch" in guards))
+    if not is_offline and (urls := _urls(text)):
+        return Intent("url", text, think, bool(commanded), urls)
     if commanded:
         return Intent(commanded, text, think or commanded == "research", is_commanded=True)
-    if urls := _urls(text):
-        return Intent("url", text, think, urls=urls)
-    is_kept_here = "own" in kinds or "no_search" in kinds or len(text) > LONGEST_QUESTION or "```" in text
-    if is_kept_here or is_secret(fold(text)):
+    if is_offline or len(text) > LONGEST_QUESTION or "```" in text or "://" in text or _is_private(whole, guards):
         return Intent("local", text, think)
     return Intent("local", text, think, leaning=leaning, doubt=DOUBT[TIME_WORDS.isdisjoint(kinds)])
+
+
+def _is_private(folded: str, guards: list[str]) -> bool:
+    """Quotes count here, since they would be sent too."""
+    if (sensitivity := sensitivity_of(folded)) == "secret" or "confided" in guards:
+        return True
+    if "on_the_web" in guards:
+        return False
+    is_disclosure = sensitivity == "sensitive" and "first_person" in guards
+    return is_disclosure or "follow_up" in guards or "own" in kinds_in(folded)
+
+
+def may_name_a_person(text: str) -> bool:
+    return bool(_PERSONAL.search(text))
 
 
 def sureness_of_web(intent: Intent, vector: Floats | None) -> float:
@@ -74,8 +100,11 @@ def to_the_web(intent: Intent) -> Intent:
 
 def wording_of(text: str) -> str:
     """What is quoted is spoken of, and not asked."""
-    folded = fold(both_ends(text, LONGEST_QUESTION // 2)).replace("’", "'").strip()
-    return _QUOTED.sub("○", _URL.sub("○", folded))
+    return _QUOTED.sub("○", _URL.sub("○", _ends_of(text)))
+
+
+def _ends_of(text: str) -> str:
+    return fold(both_ends(text, LONGEST_QUESTION // 2)).replace("’", "'").strip()
 
 
 def _urls(message: str) -> tuple[str, ...]:
@@ -84,7 +113,7 @@ def _urls(message: str) -> tuple[str, ...]:
         return ()
     lines = _CODE.sub(" ", both_ends(message, 2000)).strip().splitlines()
     ends = lines if len(lines) <= 2 * MOST_URLS else [*lines[:2], *lines[-2:]]
-    prose = (line for line in ends if not _CODE_LINE.match(_URL.sub("http", line)))
+    prose = (line for line in ends if not _COMMAND_LINE.match(_URL.sub("http", line)))
     found = dict.fromkeys(_trimmed(url) for line in prose for url in _URL.findall(line))
     return tuple(found) if len(found) <= MOST_URLS else ()
 

@@ -1,6 +1,7 @@
 """What a model's tools do. Their results go into its prompt, so they hold no secret, whatever the token."""
 
 import math
+from hashlib import sha256
 
 import msgspec
 
@@ -10,6 +11,7 @@ from registry.model.answer import Question
 from registry.model.errors import NotFound
 from registry.model.memory import NewMemory
 from registry.model.recall import ContextQuery
+from registry.model.time import now
 from registry.model.tools import TOOLS, AskTool, RecallTool, SaveTool, Tool
 from registry.store import Store
 
@@ -35,7 +37,8 @@ class Tools:
             context = await self._assistant.context(caller, ContextQuery(query=call.query))
             return context.text or "Nothing relevant is stored."
         if isinstance(call, SaveTool):
-            [memory] = await self._assistant.remember(caller, [NewMemory(call.text)])
+            once_a_day = f"tool:{now().astimezone().date()}:{sha256(call.text.encode()).hexdigest()[:32]}"
+            [memory] = await self._assistant.remember(caller, [NewMemory(call.text, external_id=once_a_day)])
             return f"Saved as {memory.id}."
         text = await self._text_of(caller, call.id.strip())
         if call.page > (pages := math.ceil(len(text) / PAGE_CHARACTERS)):

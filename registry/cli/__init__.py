@@ -1,8 +1,7 @@
 """`lkr`. A command's module is imported when it is run, so that a question does not wait for the server's imports."""
 
 from importlib import import_module
-from keyword import iskeyword
-from typing import Any
+from typing import Any, cast
 
 import click
 
@@ -25,6 +24,8 @@ COMMANDS = {
     "collect": "collectors.command",
     "status": "registry.cli.status",
     "token": "registry.cli.token",
+    "open": "registry.cli.open",
+    "doctor": "registry.cli.doctor",
     "mcp": "registry.cli.mcp",
     "serve": "registry.cli.serve",
     "service": "registry.cli.service",
@@ -36,8 +37,10 @@ class _Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        function = f"{cmd_name}_" if iskeyword(cmd_name) else cmd_name
-        return getattr(import_module(COMMANDS[cmd_name]), function) if cmd_name in COMMANDS else None
+        if cmd_name not in COMMANDS:
+            return None
+        names = vars(import_module(COMMANDS[cmd_name]))
+        return cast("click.Command", names.get(cmd_name) or names[f"{cmd_name}_"])  # Python has its own import and open
 
     def invoke(self, ctx: click.Context) -> Any:
         with one_line_errors():

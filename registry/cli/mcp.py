@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 import click
 
-from collectors.errors import Unreachable
+from collectors.errors import Failure
 from registry.client import Client
 
 
@@ -24,7 +24,7 @@ def mcp() -> None:
     async def names(_context: object) -> list[str]:
         try:
             return [path.removeprefix("/") for path in (await call("GET", "openapi.json"))["paths"]]
-        except Unreachable:  # a client asks only once, and the registry may be up by the first call
+        except Failure:  # a client asks only once, and a call will say what is wrong if it still is
             return list(TOOLS)
 
     async def run(_context: object, name: str, arguments: dict[str, Any]) -> str:

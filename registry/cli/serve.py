@@ -62,4 +62,5 @@ Try, in another terminal:
   {lkr} ask "俺のPC構成を教えて"
   {lkr} save "We deploy only on Tuesdays."
   {lkr} recall "When do we deploy?"
-Or browse the API at {config.local_url}/docs, with the token from "{lkr} token show"."""
+Or open the console with "{lkr} open", or browse the API at {config.local_url}/docs
+with the token from "{lkr} token show"."""

@@ -8,7 +8,14 @@ from litestar.datastructures import State
 from litestar.handlers import HTTPRouteHandler
 from litestar.types import ASGIApp, Receive, Scope, Send
 
-from registry.gateway.limits import MOST_BODY_BYTES, MOST_TYPED_CHARACTERS, Limits, check_size, user_of
+from registry.gateway.limits import (
+    MOST_BODY_BYTES,
+    MOST_TASK_CHARACTERS,
+    MOST_TYPED_CHARACTERS,
+    Limits,
+    check_size,
+    user_of,
+)
 from registry.gateway.replies import Replies
 from registry.gateway.request import read_chat
 from registry.gateway.responses import send_stream, send_whole, until_disconnect
@@ -26,15 +33,27 @@ def assistants_of(caller: Caller) -> dict[str, Caller]:
     return own | {"public-assistant": caller.as_public()}
 
 
+def _acting_as(caller: Caller, name: str) -> Caller:
+    if name not in (assistants := assistants_of(caller)):
+        raise NotFound(f"This token has the models {' and '.join(assistants)}, and no other.")
+    return assistants[name]
+
+
+def _described(name: str) -> dict[str, Any]:
+    return {"id": name, "object": "model", "created": 0, "owned_by": "lkr"}
+
+
 def gateway_handlers(replies: Replies) -> list[HTTPRouteHandler]:
     limits = Limits()
 
     @get("/openai/v1/models", include_in_schema=False)
     async def list_assistants(request: Call) -> dict[str, Any]:
-        models = [
-            {"id": name, "object": "model", "created": 0, "owned_by": "lkr"} for name in assistants_of(request.user)
-        ]
-        return {"object": "list", "data": models}
+        return {"object": "list", "data": list(map(_described, assistants_of(request.user)))}
+
+    @get("/openai/v1/models/{name:str}", include_in_schema=False)
+    async def get_assistant(request: Call, name: str) -> dict[str, Any]:
+        _acting_as(request.user, name)
+        return _described(name)
 
     @post("/openai/v1/chat/completions", include_in_schema=False)
     async def complete_chat(request: Call) -> ASGIApp:
@@ -44,10 +63,10 @@ def gateway_handlers(replies: Replies) -> list[HTTPRouteHandler]:
             if is_guest:
                 check_size(len(content), MOST_BODY_BYTES, "request, in bytes,")
         chat = read_chat(bytes(content), request.headers)
-        if (caller := assistants_of(request.user).get(chat.body.model)) is None:
-            raise NotFound(f"This token has the models {' and '.join(assistants_of(request.user))}, and no other.")
-        if is_guest and not chat.is_task:
-            check_size(len(chat.typed), MOST_TYPED_CHARACTERS, "message, in characters,")
+        caller = _acting_as(request.user, chat.body.model)
+        if is_guest:
+            most = MOST_TASK_CHARACTERS if chat.is_task else MOST_TYPED_CHARACTERS
+            check_size(len(chat.typed), most, "message, in characters,")
 
         async def answer(send: Send) -> None:
             async with aclosing(replies.reply(caller, chat)) as deltas:
@@ -62,4 +81,4 @@ def gateway_handlers(replies: Replies) -> list[HTTPRouteHandler]:
 
         return respond
 
-    return [list_assistants, complete_chat]
+    return [list_assistants, get_assistant, complete_chat]

@@ -1,6 +1,7 @@
 """Fits a chat to the model's context. No tokeniser is at hand, so sizes are estimates that err on the large side."""
 
 import math
+import string
 from collections.abc import Sequence
 
 from registry.model.conversation import Message
@@ -10,7 +11,8 @@ BYTES_A_TOKEN = 3  # a kanji, or most of a short English word
 
 
 def tokens_in(text: str) -> int:
-    return math.ceil(len(text.encode()) / BYTES_A_TOKEN)
+    digits = sum(map(text.count, string.digits))  # each is a token to most models
+    return digits + math.ceil((len(text.encode()) - digits) / BYTES_A_TOKEN)
 
 
 def size_of(messages: Sequence[Message]) -> int:

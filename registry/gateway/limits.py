@@ -12,6 +12,7 @@ import msgspec
 from registry.model.errors import TooLarge, TooMany
 
 MOST_BODY_BYTES, MOST_TYPED_CHARACTERS = 512 * 2**10, 8000
+MOST_TASK_CHARACTERS = 4 * MOST_TYPED_CHARACTERS  # a hidden call quotes the last few turns
 WINDOW_SECONDS = 60
 # Requests in the window, and at once. Whoever holds the token can name any user, so the token has limits too.
 OF_USER, OF_TOKEN = (30, 2), (120, 8)

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
+from registry.assistant.routing import command_in
 from registry.model.conversation import Message, ToolCall
 from registry.model.errors import Invalid
 from registry.model.names import in_words
@@ -21,6 +22,8 @@ SAMPLING = ("temperature", "top_p", "seed", "stop", "presence_penalty", "frequen
 _ENVELOPE_END = re.compile(r"</(?:context|user_query|attached_files)>\s*")
 _ENVELOPE_STARTS = ("<context>", "<attached_files>")
 _TASK_STARTS = ("### Task:", "Your task is to reflect the speaker", "You have been provided with a set of responses")
+# A /save and its text: alone, after the files, or in the history that a hidden call quotes.
+SAVED_LINE = re.compile(r"(?is)(?:\A|(?<=[>\n])|(?<=USER: )) ?[/／][sｓ][aａ][vｖ][eｅ].*?(?=\nASSISTANT: |\Z)")
 
 
 class _Image(Struct):
@@ -79,6 +82,7 @@ class Chat:
     typed: str  # the user's last words, less what the client put before them
     has_files: bool
     has_linked_images: bool
+    has_other_parts: bool  # such as files and sound, which no model is given
     is_task: bool  # a client's own call, for a title, tags or the like
     thread_id: str | None
     message_id: str | None
@@ -98,7 +102,7 @@ class Chat:
 
     def turn_id(self) -> str:
         """The same when a reply is regenerated. With no id from the client, the same words on another day are new."""
-        said = [message.text for message in self.messages if message.role == "user"]
+        said = [_typed(message.text) for message in self.messages if message.role == "user"]
         known_by = (
             (self.message_id, self.typed) if self.message_id else (self.thread_id or now().astimezone().date(), said)
         )
@@ -114,13 +118,16 @@ def read_chat(content: bytes, headers: Mapping[str, str]) -> Chat:
     messages = [message for message, _ in read]
     last = next((message for message in reversed(messages) if message.role == "user"), Message("user", ""))
     typed = _typed(last.text)
-    has_context = any(message.role == "system" and "</context>" in message.text for message in messages)
+    has_context = any(message.role == "system" and _holds_sources(message.text) for message in messages)
+    parts = body.messages[-1].content
+    has_other_parts = isinstance(parts, list) and any(part.type not in ("text", "image_url") for part in parts)
     return Chat(
         body,
         messages,
         typed,
-        has_files=typed != last.text or has_context or bool(last.images) or read[-1][1],
+        has_files=typed != last.text or has_context or bool(last.images) or read[-1][1] or has_other_parts,
         has_linked_images=read[-1][1],
+        has_other_parts=has_other_parts,
         is_task=bool(headers["x-task"])
         if _is_filled(headers.get("x-task"))
         else _looks_like_a_task(messages, last.text),
@@ -150,14 +157,20 @@ def _message(sent: _Message) -> tuple[Message, bool]:
     return Message(role, text, held, sent.tool_calls or [], sent.tool_call_id), len(held) < len(images)
 
 
+def _holds_sources(text: str) -> bool:
+    return "<source " in text and "</context>" in text
+
+
 def _typed(text: str) -> str:
-    is_enveloped = text.startswith(("### Task:", *_ENVELOPE_STARTS)) or ("<source " in text and "</context>" in text)
+    is_enveloped = text.startswith(("### Task:", *_ENVELOPE_STARTS)) or (_holds_sources(text) and not command_in(text))
     ends = [found.end() for found in _ENVELOPE_END.finditer(text)] if is_enveloped else []
     return text[ends[-1] :] if ends else text
 
 
 def _looks_like_a_task(messages: list[Message], text: str) -> bool:
     """The template for files also begins with "### Task:", and is followed by a real message."""
+    if command_in(text):
+        return False
     history, context = text.find("<chat_history>"), text.find("</context>")
     if history >= 0 and (context < 0 or history < text.find("<context>")):
         return True

@@ -3,6 +3,9 @@
 import asyncio
 import logging
 from collections.abc import Collection, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from datetime import date
 from typing import TYPE_CHECKING
 
 from registry.assistant.context import WEB_TAG, inert
@@ -27,42 +30,47 @@ PASSAGE_BYTES, MOST_PASSAGES = 500, 400
 FRAME_BYTES = 500  # of the tags and the instructions
 
 
+@dataclass(frozen=True)
+class Found:
+    intent: Intent
+    texts: list[tuple[str, str, str]]  # title, address and text
+    remarks: list[str]  # to the model
+    footer: Footer
+
+    def within(self, room: int) -> str:
+        """The reference, in at most about so many bytes. Its sources are noted in the footer."""
+        prompt, items = self.footer.words["prompt"], []
+        self.footer.sources, self.footer.in_part = [(title, url) for title, url, _ in self.texts], []
+        room -= FRAME_BYTES
+        for number, (title, url, text) in enumerate(self.texts, 1):
+            heading = f"[{number}] {inert(shorten(title, TITLE_CHARACTERS))} ({safe_url(url)[:200]})"
+            share = room // (len(self.texts) - number + 1) - len(heading.encode())
+            excerpt, is_whole = _excerpt(text, self.intent.text, share)
+            items.append(f"{heading}\n  {excerpt}")
+            room -= len(items[-1].encode())
+            if not is_whole and self.intent.route == "url":
+                self.footer.in_part.append(url)
+        if not items:
+            return "\n".join(self.remarks)
+        block = [f"<{WEB_TAG}>", prompt["reference"].format(today=_today()), *items, f"</{WEB_TAG}>"]
+        return "\n".join([*block, prompt["compare" if self.intent.route == "research" else "cite"], *self.remarks])
+
+
 class Web:
     def __init__(self, searxng_url: str | None) -> None:
         self._search = WebSearch(searxng_url) if searxng_url else None
-        self._extractor = Aside(niceness=0)
 
-    def close(self) -> None:
-        self._extractor.close()
-
-    async def reference(self, intent: Intent, room: int, allowed: Collection[str], footer: Footer) -> str:
-        """Of at most about `room` bytes. The sources, and what went wrong, are noted in the footer."""
-        prompt, today = footer.words["prompt"], now().astimezone().date()
+    async def gather(self, intent: Intent, allowed: Collection[str], footer: Footer) -> Found:
+        """What went wrong is noted in the footer."""
         if intent.route == "url":
-            texts, remarks = await self._pages(intent, allowed, footer)
-        else:
-            try:
-                texts, remarks = await self._results(intent, allowed), []
-            except WebFailure as failure:
-                if failure.__cause__:
-                    log.warning("%s", failure.__cause__)
-                footer.notice("unverified", reason=footer.words["reasons"][str(failure)])
-                return str(prompt["unverified"].format(today=today))
-        items = []
-        room -= FRAME_BYTES
-        for number, (title, url, text) in enumerate(texts, 1):
-            heading = f"[{number}] {inert(shorten(title, TITLE_CHARACTERS))} ({safe_url(url)[:200]})"
-            share = room // (len(texts) - number + 1) - len(heading.encode())
-            excerpt, is_whole = _excerpt(text, intent.text, share)
-            items.append(f"{heading}\n  {excerpt}")
-            room -= len(items[-1].encode())
-            footer.sources.append((title, url))
-            if not is_whole and intent.route == "url":
-                footer.notice("in_part", url=safe_url(url))
-        if items:
-            block = "\n".join([f"<{WEB_TAG}>", prompt["reference"].format(today=today), *items, f"</{WEB_TAG}>"])
-            remarks = [block, prompt["compare" if intent.route == "research" else "cite"], *remarks]
-        return "\n".join(remarks)
+            return Found(intent, *await self._pages(intent, allowed, footer), footer)
+        try:
+            return Found(intent, await self._results(intent, allowed), [], footer)
+        except WebFailure as failure:
+            if failure.__cause__:
+                log.warning("%s", failure.__cause__)
+            footer.notice("unverified", reason=footer.words["reasons"][str(failure)])
+            return Found(intent, [], [footer.words["prompt"]["unverified"].format(today=_today())], footer)
 
     async def _results(self, intent: Intent, allowed: Collection[str]) -> list[tuple[str, str, str]]:
         if self._search is None:
@@ -97,13 +105,18 @@ class Web:
     async def _read(self, urls: Sequence[str], allowed: Collection[str]) -> list["Page | WebFailure"]:
         from registry.providers.pages import read_page  # with httpx, which most services never load
 
-        async def attempt(url: str) -> "Page | WebFailure":
+        async def attempt(url: str, extractor: Aside) -> "Page | WebFailure":
             try:
-                return await read_page(url, allowed, self._extractor)
+                return await read_page(url, allowed, extractor)
             except WebFailure as failure:
                 return failure
 
-        return await asyncio.gather(*map(attempt, urls))
+        with closing(Aside(niceness=0)) as extractor:  # its own, so that a slow page holds up no other chat
+            return await asyncio.gather(*(attempt(url, extractor) for url in urls))
+
+
+def _today() -> date:
+    return now().astimezone().date()
 
 
 def _snippet(result: Result) -> tuple[str, str, str]:

@@ -12,14 +12,16 @@ from registry.language.text import word_files
 WORDS = word_files(__package__)
 
 _RULE = "\n\n---\n\n"
-_OPENINGS = "|".join(re.escape(words[name]) for words in WORDS.values() for name in ("sources", "note"))
-_FOOTER = re.compile(f"{_RULE}(?:{_OPENINGS})")
+_SOURCES, _NOTE = ("|".join(re.escape(words[name]) for words in WORDS.values()) for name in ("sources", "note"))
+_NOTES = rf"(?:{_NOTE}) [^\n]*(?:\n\n(?:{_NOTE}) [^\n]*)*"
+_FOOTER = re.compile(rf"(?:{_SOURCES})\n(?:\n\d\. \[[^\n]*\))+(?:\n\n{_NOTES})?|{_NOTES}")
 
 
 @dataclass
 class Footer:
     words: dict[str, Any]
     sources: list[tuple[str, str]] = field(default_factory=list)  # title and address
+    in_part: list[str] = field(default_factory=list)  # the addresses of pages that were cut
     notices: list[str] = field(default_factory=list)
 
     def notice(self, name: str, **values: object) -> None:
@@ -27,7 +29,8 @@ class Footer:
 
     def text(self) -> str:
         parts = [f"{self.words['sources']}\n\n{_links(self.sources)}"] if self.sources else []
-        parts += [f"{self.words['note']} {notice}" for notice in self.notices]
+        cuts = [self.words["notices"]["in_part"].format(url=safe_url(url)) for url in self.in_part]
+        parts += [f"{self.words['note']} {notice}" for notice in (*cuts, *self.notices)]
         return _RULE + "\n\n".join(parts) if parts else ""
 
 
@@ -41,5 +44,5 @@ def _links(sources: Sequence[tuple[str, str]]) -> str:
 
 def without_footer(reply: str) -> str:
     """A small model that saw its own replies end with sources would go on to invent some."""
-    starts = [found.start() for found in _FOOTER.finditer(reply)]
-    return reply[: starts[-1]] if starts else reply
+    said, rule, footer = reply.rpartition(_RULE)
+    return said if rule and _FOOTER.fullmatch(footer.rstrip()) else reply

@@ -23,6 +23,7 @@ class Right(Enum):
     READ_RECEIPTS = "read a machine's last snapshot hash", ("owner", "assistant", "collector")
     READ_STATUS = "read the service's status", ("owner", "assistant")
     TRANSFER = "import or export", ("owner",)
+    USE_CONSOLE = "use the console", ("owner",)
     MANAGE_TOKENS = "manage tokens", ("owner",)
 
     def __init__(self, words: str, roles: tuple[Role, ...]) -> None:
@@ -105,3 +106,9 @@ class IssuedToken(Token):
     """A new token."""
 
     token: Annotated[str, Meta(description="Shown this once.")]
+
+
+class SignInLink(Struct):
+    """A link that signs one browser in to the console, within two minutes."""
+
+    path: Annotated[str, Meta(examples=["/console/sign-in?code=…"])]

@@ -38,6 +38,15 @@ class Reading(Struct):
     high: Annotated[Number, Meta(description="Likewise the highest.")]
 
 
+@dataclass(frozen=True, eq=False)
+class Trend:
+    """A series to plot."""
+
+    entity: str  # its key
+    fact: str
+    points: list[tuple[float, Number]]  # days since 1970, and a reading or a day's highest
+
+
 def day_of(moment: datetime) -> int:
     return (moment - EPOCH).days
 

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from registry.model.machine import MachineStatus
+from registry.model.time import Timestamp
 
 ModelState = Literal["ready", "loading", "off", "failed"]
 
@@ -46,3 +47,20 @@ class Status(Struct):
     notices: Annotated[list[str], Meta(description="What a model is loading, or why it failed.")]
     counts: Counts
     machines: list[MachineStatus]
+
+
+class Queue(Struct):
+    """The jobs of one kind, whether due or put off."""
+
+    kind: str
+    is_bulk: bool
+    depth: int
+    oldest: Timestamp
+
+
+class Workload(Struct):
+    """What waits for the workers, and for the owner."""
+
+    queues: list[Queue]
+    failed_analyses: int
+    proposals: int

@@ -57,6 +57,7 @@ class _Shown(Struct):
 class _Listed(Struct):
     name: str = ""
     id: str = ""
+    owned_by: str | None = None
     context_length: int | None = None
     max_model_len: int | None = None
     meta: dict[str, Any] | None = None
@@ -110,6 +111,20 @@ class ChatModel:
             min([context, *most]), *(name in shown.capabilities for name in ("thinking", "vision", "tools"))
         )
 
+    def _is_named(self, model: _Listed) -> bool:
+        return not {model.name.lower(), model.id.lower()}.isdisjoint(
+            {(name := self.llm.model.lower()), f"{name}:latest"}
+        )
+
+    async def others_instead(self) -> list[str] | None:
+        """The server's models, if the one in the settings is not among them."""
+        path = "api/tags" if self.llm.is_ollama else "models"
+        listing = await self.llm.server.call("GET", path, _Listing, ASKING_SECONDS)
+        models = listing.data or listing.models or []
+        if any(map(self._is_named, models)) or [it.owned_by for it in models] == ["llamacpp"]:  # it ignores the name
+            return None
+        return [it.id or it.name for it in models]
+
     async def served_context(self) -> int | None:
         """What the server says is in force. Ollama says so only while the model is loaded."""
         with suppress(ModelFailure):
@@ -117,7 +132,7 @@ class ChatModel:
                 "GET", "api/ps" if self.llm.is_ollama else "models", _Listing, ASKING_SECONDS
             )
             models = listing.data or listing.models or []
-            named = [it for it in models if {it.name, it.id} & {self.llm.model, f"{self.llm.model}:latest"}]
+            named = list(filter(self._is_named, models))
             for it in named or ([] if self.llm.is_ollama else models[:1]):  # llama-server has one, whatever its name
                 size = it.context_length or it.max_model_len or (it.meta or {}).get("n_ctx")
                 return size if isinstance(size, int) else None

@@ -21,7 +21,7 @@ def for_ollama(llm: LLM, prompt: Prompt) -> tuple[str, dict[str, Any]]:
     options = {"num_predict" if name == "max_tokens" else name: value for name, value in prompt.sampling.items()}
     form = prompt.response_format and ((prompt.response_format.get("json_schema") or {}).get("schema") or "json")
     body = {"model": llm.model, "messages": list(map(message, prompt.messages)), "stream": True, "think": prompt.think}
-    return "api/chat", body | {"truncate": False} | _present(
+    return "api/chat", body | {"truncate": False, "shift": False} | _present(
         options=options | llm.options, tools=prompt.tools, format=form
     )
 

@@ -1,5 +1,6 @@
 """Where the built-in embedding model's files come from, where they are kept, and how to read its weights."""
 
+import hashlib
 import json
 import os
 import weakref
@@ -40,6 +41,15 @@ def is_whole(file: Download) -> bool:
 
 def is_installed() -> bool:
     return is_whole(WEIGHTS) and is_whole(PIECES) and (model_folder() / ENCODER).exists()
+
+
+def damaged() -> Path | None:
+    """The first download that is no longer as it came."""
+    for file in (PIECES, WEIGHTS):
+        with (path := model_folder() / file.name).open("rb") as content:
+            if hashlib.file_digest(content, "sha256").hexdigest() != file.sha256:
+                return path
+    return None
 
 
 class Weights:

@@ -23,7 +23,7 @@ class Result(Struct):
 
 
 class _Reply(Struct):
-    results: list[Result]
+    results: list[dict[str, Any]]
     unresponsive_engines: list[Any] = []
 
 
@@ -38,6 +38,15 @@ class WebSearch:
             reply = await self._server.call("GET", "search", _Reply, SECONDS, params=words)
         except ModelFailure as error:
             raise WebFailure("search_failed") from error
-        if not (found := [result for result in reply.results if result.url.startswith(("http://", "https://"))]):
+        if not (found := list(filter(None, map(_result, reply.results)))):
             raise WebFailure("search_failed" if reply.unresponsive_engines else "nothing_found")
         return found
+
+
+def _result(listed: dict[str, Any]) -> Result | None:
+    """One odd result does not spoil the rest."""
+    try:
+        result = msgspec.convert(listed, Result)
+    except msgspec.ValidationError:
+        return None
+    return result if result.url.startswith(("http://", "https://")) else None

@@ -6,7 +6,7 @@ from pathlib import Path
 from collectors.scrub import machine_secret
 from collectors.settings import OWNER_TOKEN_FILE
 from registry.model.access import Caller, Right
-from registry.model.status import Status
+from registry.model.status import Status, Workload
 from registry.model.time import now
 from registry.store.database import Database
 from registry.store.dialects import dialect_of
@@ -24,8 +24,9 @@ from registry.store.proposals import Proposals
 from registry.store.readings import Readings
 from registry.store.relations import Relations
 from registry.store.search import Search
+from registry.store.sessions import Sessions
 from registry.store.sorting import Sortings
-from registry.store.status import read_status
+from registry.store.status import read_status, read_workload
 from registry.store.tokens import Tokens
 from registry.store.transfer import Transfer
 
@@ -52,6 +53,7 @@ class Store:
         self.sortings = Sortings(database, bulk_work)
         self.transfer = Transfer(database, [*bulk_work, self.sortings.added])
         self.tokens = Tokens(database, folder / OWNER_TOKEN_FILE)
+        self.sessions = Sessions(database)
         self.signing_key = database.signing_key
         self.erased = database.erased
         self.is_shared = database.is_shared
@@ -65,6 +67,10 @@ class Store:
     async def status(self, caller: Caller, *, has_model: bool = False) -> Status:
         caller.require(Right.READ_STATUS)
         return await self._database.read(lambda connection: read_status(connection, caller, has_model=has_model))
+
+    async def workload(self, caller: Caller, *, with_queues: bool = True) -> Workload:
+        caller.require(Right.READ_STATUS)
+        return await self._database.read(lambda connection: read_workload(connection, caller, with_queues=with_queues))
 
     async def last_done(self, task: str) -> datetime:
         """When a scheduled task last ran, in any process. Until it has, when this was first asked."""

@@ -41,9 +41,9 @@ def scratch(folder: Path, name: str) -> Iterator[Path]:
 def check(file: Path) -> str:
     """The id of a sound database of a known revision."""
     database = SQLite(file)
-    if damage := database.damage():
-        raise Failure(f"it is damaged ({damage})")
-    with database.connected(writes=False) as connection:
+    with database.inspected() as connection:
+        if damage := database.damage_in(connection):
+            raise Failure(f"it is damaged ({damage})")
         if revision_of(connection) is None:
             raise Failure("it is not a registry's database")
         return database_id(connection)
@@ -61,11 +61,11 @@ def write_backup(dialect: Dialect, folder: Path, target: Path, *, expected_id: s
         with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
             for file in filter(Path.exists, (copy, folder / MACHINE_SECRET_FILE)):
                 archive.write(file, file.name)
-        if not _reads_back(draft):
+        if not reads_back(draft):
             raise Failure("the file does not read back as it was written")
 
 
-def _reads_back(backup: Path) -> bool:
+def reads_back(backup: Path) -> bool:
     try:
         with zipfile.ZipFile(backup) as archive:
             return archive.testzip() is None

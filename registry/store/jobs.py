@@ -77,7 +77,9 @@ class Job:
 
 def enqueue(connection: Connection, kind: JobKind, memory_ids: Sequence[str], *, is_bulk: bool = False) -> None:
     if memory_ids:
-        due = {"kind": kind, "due_at": now(), "attempts": 0, "lease": None, "is_bulk": is_bulk}
+        due = {"kind": kind, "attempts": 0, "lease": None, "is_bulk": is_bulk} | dict.fromkeys(
+            ("due_at", "queued_at"), now()
+        )
         connection.execute(_ENQUEUE, [due | {"memory_id": memory_id} for memory_id in memory_ids])
 
 

@@ -1,7 +1,7 @@
 """Machines: taking their snapshots in, and reading what is known of them."""
 
 import asyncio
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import partial
 
 import msgspec
@@ -24,6 +24,8 @@ from registry.store.readings import age_readings
 from registry.store.snapshots import apply_snapshot, machine_entity
 from registry.store.tables import entities, machines
 from registry.store.visibility import visible_entities
+
+STATUSES_LAST = timedelta(hours=1)  # a machine falls silent with no write
 
 
 def _machine_row(connection: Connection, entity: RowMapping) -> RowMapping | None:
@@ -111,6 +113,14 @@ class Machines:
         if (receipt := await self._database.look_up(lambda connection: connection.scalar(query))) is None:
             raise NotFound(f"No snapshot of {name} has been stored.")
         return msgspec.convert(receipt, Receipt)
+
+    async def statuses(self, caller: Caller) -> list[MachineStatus]:
+        caller.require(Right.READ_STATUS)
+        return await self._database.cached(
+            ("statuses", caller),
+            lambda connection: (machine_statuses(connection, caller), now() + STATUSES_LAST),
+            is_small=False,
+        )
 
     async def describe(self, caller: Caller, name: str, as_of: datetime | None = None) -> Machine:
         caller.require(Right.READ)

@@ -10,11 +10,13 @@ from sqlalchemy import Connection, RowMapping, bindparam, or_, select
 from registry.model.access import Caller, Right
 from registry.model.names import MACHINES
 from registry.model.page import Page, page_of
-from registry.model.readings import DETAILED_DAYS, KEPT_DAYS, Day, Number, Reading, day_of
-from registry.model.time import EARLIEST, LATEST, TICK, time_cursor, utc
+from registry.model.readings import DETAILED_DAYS, KEPT_DAYS, Day, Number, Reading, Trend, day_of
+from registry.model.time import EARLIEST, LATEST, TICK, now, time_cursor, utc
 from registry.store.database import Database
 from registry.store.entities import find_entity
-from registry.store.tables import entities, readings
+from registry.store.tables import entities, machines, readings
+
+TREND_DAYS, FEW_DAYS = 365, 5  # of only a few days, every reading is shown
 
 _UPDATE = readings.update().where(readings.c.id == bindparam("row"))
 
@@ -101,3 +103,35 @@ class Readings:
                 return list(islice((reading for reading in found if first <= reading.at <= last), limit + 1))
 
         return page_of(await self._database.read(query), limit, lambda reading: time_cursor(reading.at))
+
+    async def trends(self, caller: Caller, machine: str, facts: tuple[str, ...]) -> list[Trend]:
+        """Of the machine and its present parts, through the year up to its newest snapshot."""
+        caller.require(Right.READ)
+
+        def query(connection: Connection) -> tuple[list[Trend], None]:
+            host = find_entity(connection, caller, MACHINES, machine)
+            newest = connection.scalar(select(machines.c.collected_at).where(machines.c.entity_id == host["id"]))
+            family = select(entities.c.id, entities.c.key).filter_by(retired_at=None)
+            keys = dict(
+                connection.execute(family.where(or_(entities.c.id == host["id"], entities.c.machine_id == host["id"])))
+                .tuples()
+                .all()
+            )
+            days = select(readings.c.entity_id, readings.c.key, readings.c.day, readings.c.extremes).where(
+                readings.c.entity_id.in_(keys),
+                readings.c.day > day_of(newest or now()) - TREND_DAYS,
+                readings.c.key.in_(facts),
+            )
+            series: dict[tuple[int, str], list[tuple[float, Number]]] = {}
+            for entity_id, fact, day, (_, high) in connection.execute(
+                days.order_by(readings.c.entity_id, readings.c.day)
+            ).tuples():
+                series.setdefault((entity_id, fact), []).append((day + 0.5, high))
+            if all(len(points) <= FEW_DAYS for points in series.values()):
+                series = {}
+                for row in connection.execute(days.with_only_columns(readings).order_by(readings.c.day)):
+                    points = [(row.day + second / 86_400, value) for second, value in row.points]
+                    series.setdefault((row.entity_id, row.key), []).extend(points)
+            return [Trend(keys[entity_id], fact, points) for (entity_id, fact), points in series.items()], None
+
+        return await self._database.cached(("trends", caller, machine, facts), query, is_small=False)

@@ -22,7 +22,7 @@ from registry.store.internals import database_id
 from registry.store.lock import folder_lock
 from registry.store.migrate import migrate
 from registry.store.revisions import upgrade_file
-from registry.store.tables import memories, tokens
+from registry.store.tables import memories, sessions, tokens
 from registry.store.tokens import FILE_TOKEN_NAME, ensure_owner
 
 
@@ -93,6 +93,7 @@ def _present_tokens(dialect: Dialect) -> list[RowMapping]:
 
 def _carry_tokens(connection: Connection, present: list[RowMapping], *, revokes_unknown: bool) -> list[str]:
     """Access stays as it is now. Only the present data can say that a token of the backup was not revoked since."""
+    connection.execute(sessions.delete())  # one that was ended since must not come back
     gone = set(connection.scalars(select(tokens.c.id).where(tokens.c.revoked_at.is_not(None))))
     present = [token for token in present if token["id"] not in gone]
     connection.execute(tokens.delete().where(tokens.c.id.in_([token["id"] for token in present])))

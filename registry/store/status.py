@@ -1,11 +1,12 @@
 """The figures behind the service's status."""
 
+from functools import partial
 from importlib.metadata import version
 
-from sqlalchemy import Connection, func, or_, select
+from sqlalchemy import Connection, func, literal_column, or_, select
 
 from registry.model.access import Caller
-from registry.model.status import Counts, Status
+from registry.model.status import Counts, Queue, Status, Workload
 from registry.model.time import now
 from registry.store.history import holds_at
 from registry.store.internals import database_id
@@ -24,10 +25,25 @@ from registry.store.visibility import (
 VERSION = version("local-knowledge-registry")
 
 
-def read_status(connection: Connection, caller: Caller, *, has_model: bool) -> Status:
-    def count(rows: Query) -> int:
-        return connection.execute(rows.with_only_columns(func.count(), maintain_column_froms=True)).scalar_one()
+def _count(connection: Connection, rows: Query) -> int:
+    return connection.execute(rows.with_only_columns(func.count(), maintain_column_froms=True)).scalar_one()
 
+
+def _pending_proposals(caller: Caller) -> Query:
+    pending = select(proposals).where(proposals.c.status == "pending")
+    return pending if caller.role == "owner" else pending.join(memories).where(visible_memories(caller))
+
+
+def read_workload(connection: Connection, caller: Caller, *, with_queues: bool = True) -> Workload:
+    kinds = (jobs.c.kind, jobs.c.is_bulk)
+    waiting = select(*kinds, func.count(), func.min(jobs.c.queued_at)).join(memories).where(visible_memories(caller))
+    queues = [Queue(*row) for row in connection.execute(waiting.group_by(*kinds))] if with_queues else []
+    failed = select(memories).where(memories.c.status == literal_column("'analysis_failed'"), visible_memories(caller))
+    return Workload(queues, _count(connection, failed), _count(connection, _pending_proposals(caller)))
+
+
+def read_status(connection: Connection, caller: Caller, *, has_model: bool) -> Status:
+    count = partial(_count, connection)
     moment = now()
     counts = Counts(
         count(select(namespaces).where(visible_namespaces(caller))),
@@ -38,7 +54,7 @@ def read_status(connection: Connection, caller: Caller, *, has_model: bool) -> S
         count(visible_relations(caller).where(holds_at(relations, moment))),
         count(select(memories).where(visible_memories(caller))),
         count(select(documents).where(visible_documents(caller))),
-        count(select(proposals).join(memories).where(proposals.c.status == "pending", visible_memories(caller))),
+        count(_pending_proposals(caller)),
     )
     active = or_(jobs.c.due_at <= moment, jobs.c.lease.is_not(None))
     pending = count(select(jobs).join(memories).where(active, visible_memories(caller)))

@@ -100,6 +100,7 @@ class ReadingsRow(SQLModel, table=True):
 
 
 _OF_CHATS = column("chat_id").is_not(None)
+_FAILED = column("status") == "analysis_failed"
 
 
 class MemoryRow(SQLModel, table=True):
@@ -107,6 +108,7 @@ class MemoryRow(SQLModel, table=True):
     __table_args__ = (
         UniqueConstraint("namespace", "external_id"),
         Index(None, "chat_id", sqlite_where=_OF_CHATS, postgresql_where=_OF_CHATS),
+        Index(None, "status", "id", sqlite_where=_FAILED, postgresql_where=_FAILED),
     )
 
     id: str = Field(primary_key=True)
@@ -128,6 +130,7 @@ class MemoryRow(SQLModel, table=True):
 
 class ProposalRow(SQLModel, table=True):
     __tablename__ = "proposals"
+    __table_args__ = (Index(None, "status", "id"),)
 
     id: str = Field(primary_key=True)
     memory_id: str = Field(foreign_key="memories.id", ondelete="CASCADE", index=True)
@@ -227,6 +230,7 @@ class JobRow(SQLModel, table=True):
     attempts: int
     lease: str | None
     is_bulk: bool  # of an import, so it comes after all others
+    queued_at: datetime = Field(sa_type=Time)
 
 
 class TokenRow(SQLModel, table=True):
@@ -240,6 +244,17 @@ class TokenRow(SQLModel, table=True):
     machine: str | None
     created_at: datetime = Field(sa_type=Time)
     revoked_at: datetime | None = Field(sa_type=Time)
+
+
+class SessionRow(SQLModel, table=True):
+    """A browser that is signed in to the console, or the one-time link that will sign one in."""
+
+    __tablename__ = "sessions"
+
+    hash: str = Field(primary_key=True)
+    token_id: str = Field(foreign_key="tokens.id", ondelete="CASCADE")
+    is_link: bool
+    expires_at: datetime = Field(sa_type=Time)
 
 
 metadata = SQLModel.metadata
@@ -259,3 +274,4 @@ vectors: Table = metadata.tables["vectors"]
 internals: Table = metadata.tables["internals"]
 jobs: Table = metadata.tables["jobs"]
 tokens: Table = metadata.tables["tokens"]
+sessions: Table = metadata.tables["sessions"]

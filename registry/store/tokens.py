@@ -24,12 +24,12 @@ _ACTIVE = select(tokens.c.role, tokens.c.namespaces, tokens.c.machine).where(
 )
 
 
-def _hash(secret: str) -> str:
+def hash_of(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()
 
 
 def _holder(connection: Connection, secret: str) -> Caller | None:
-    row = connection.execute(_ACTIVE, {"hash": _hash(secret)}).first()
+    row = connection.execute(_ACTIVE, {"hash": hash_of(secret)}).first()
     return Caller(row.role, tuple(row.namespaces), row.machine) if row else None
 
 
@@ -37,7 +37,7 @@ def _issue(connection: Connection, new: NewToken) -> IssuedToken:
     secret = f"lkr_{secrets.token_urlsafe(32)}"
     row = {
         "id": _new_id(),
-        "hash": _hash(secret),
+        "hash": hash_of(secret),
         "name": new.name,
         "role": new.__struct_config__.tag,
         "namespaces": getattr(new, "namespaces", []),

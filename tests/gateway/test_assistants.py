@@ -11,7 +11,7 @@ from tests.service import wait_for
 
 BOILER = "Who serviced the boiler, and who may use the boiler?"
 CHAT = {"X-OpenWebUI-Chat-Id": "attic"}
-FILES = '### Task:\nRespond to the user query using the provided context.\n<context>\n<source id="1">{}</source>\n</context>\n\n'
+FILES = '### Task:\nRespond to the user query.\n<context>\n<source id="1">{}</source>\n</context>\n\n'
 
 
 def test_an_assistant_has_no_more_rights_than_its_token(home):
@@ -44,7 +44,12 @@ def test_no_private_value_reaches_the_search_engine_a_site_or_a_guests_prompt(ho
     lkr.ok("POST", "/v1/snapshots", {"schema": 1, "machine": "vault", "collected_at": "2026-06-10T09:00:00Z"})
     private = ("Zanzibar", "tanuki", "Quokka", "Wyverns", "vault", "Narwhal", lkr.token)
     history = ("I am Narwhal.", "Hello, Narwhal.")
-    for message in ("boiler prices today?", "/web boiler", "/research boiler", f"Read {home.site.url}/a on the boiler"):
+    for message in (
+        "Latest news on boiler prices?",
+        "/web boiler",
+        "/research boiler",
+        f"Read {home.site.url}/a on the boiler",
+    ):
         home.say(*history, message)
         assert "registry-context" not in home.model.prompt
     for message in ("Is vault down?", "latest price of my Narwhal?", "/web the password is tanuki-2026"):

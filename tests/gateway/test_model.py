@@ -186,3 +186,34 @@ def test_the_chat_goes_on_when_recall_fails(home):
     home.move_in().lkr.sql("ALTER TABLE entries RENAME TO lost")
     assert home.say("Who serviced the boiler?") == "Hello."
     assert "Recall failed" in home.lkr.log.read_text()
+
+
+def test_a_reply_that_is_cut_off_or_only_thought_says_so(home):
+    home.model.reply = lambda path, _: (it for it in (piece(path, "It"), piece(path, reason="length")))
+    assert ("cut off" in home.say("Hi"), home.say("Hi", max_tokens=1)) == (True, "It")
+    assert home.model.chats[-1]["shift"] is False
+    home.model.reply = lambda path, _: (it for it in (piece(path, thinking="Hm"), piece(path, reason="stop")))
+    assert "only thought" in home.say("Hi")
+
+
+def test_a_models_own_closing_note_stays_in_the_history(home):
+    home.say("Hi", said := "Done.\n\n---\n\nNote: back up first.\n\nSources:\n\nmine", "Hi")
+    assert home.model.chats[-1]["messages"][1]["content"] == said
+
+
+def test_a_saved_secret_reaches_no_model(home):
+    saving = "/save The vault password is tanuki-2026."
+    home.say(f"<attached_files>\n</attached_files>\n\n{saving}", "Saved.", "Hi")
+    home.say(f"### Task:\nMake a title.\n<chat_history>\nUSER: {saving}\nASSISTANT: Saved.\n</chat_history>")
+    assert ("tanuki" in json.dumps(home.model.chats), "</chat_history>" in home.model.prompt) == (False, True)
+
+
+def test_a_command_wins_over_what_looks_like_a_clients_template(home):
+    text = 'The template has <chat_history> and <source id="1"></context> in it.'
+    home.say(f"/save {text}")
+    assert [memory["text"] for memory in home.lkr.items("/v1/memories")] == [text]
+
+
+def test_tools_that_are_required_are_never_dropped_silently(home):
+    with pytest.raises(openai.BadRequestError, match="tool_choice"):
+        home.say("Hi", tools=[tool("t", 9000)], tool_choice="required")

@@ -81,3 +81,39 @@ def test_what_is_stored_keeps_a_message_at_home_for_those_who_may_see_it(fresh):
     assert routed(fresh, "What's my nickname?") == {"route": "registry", "think": False}
     release = "When is the latest version of kaiten coming out?"
     assert [routed(fresh, release, token)["route"] for token in (None, fresh.token_for("public"))] == ["local", "web"]
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        'What is the latest price of "my wife\'s insulin"?',
+        "I was diagnosed with diabetes, what is the latest price of insulin?",
+        "Reply to Aiko that the latest price is 400 yen",
+        "社外秘ですが新製品の最新価格はいくら？",
+        "How much is it now?",
+        "その最新の価格は？",
+        "Don't open https://example.org/a, is it the latest news?",
+        "https://example.org/a は開かないで",
+    ],
+)
+def test_what_is_confided_or_only_follows_up_stays_at_home(message):
+    assert ((intent := intent_of(message)).route, intent.leaning) == ("local", None)
+
+
+def test_the_web_is_searched_when_it_is_asked_for_in_so_many_words(shared):
+    assert routed(shared, "Search the web for the latest news on my phone, the Pixel")["route"] == "web"
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "[{0}]({0})",
+        "{0},{0}",
+        "{0}要約して",
+        "/web {0}",
+        "Does {0} explain ValueError?",
+        "What does {0} say of print()?",
+    ],
+)
+def test_an_address_is_found_however_it_is_pasted(message):
+    assert intent_of(message.format("https://example.org/a")).urls == ("https://example.org/a",)

@@ -41,7 +41,7 @@ def test_when_search_fails_the_chat_goes_on_unverified(home, answer, reason):
     home.engine.respond = lambda *_: answer
     assert (
         home.say("bitcoin price")
-        == f"Hello.\n\n---\n\nNote: {reason}, so nothing in this reply was checked on the web."
+        == f"Hello.\n\n---\n\nRegistry note: {reason}, so nothing in this reply was checked on the web."
     )
     assert ("nothing was verified" in home.model.prompt, len(home.engine.heard)) == (True, 1)
 
@@ -151,3 +151,21 @@ def test_debians_searx_is_searched(stopped, tmp_path):
         with running([command], url := f"http://127.0.0.1:{port}", env), Household(stopped, searxng_url=url) as home:
             assert home.say("明日の大阪の天気は？").endswith("1. [大阪の天気](https://example.org/a)")
             assert "晴れのち雪" in home.model.prompt
+
+
+def test_a_page_is_cut_further_when_the_server_refuses_it_and_comes_with_no_tools(home):
+    home.pages["/long"] = article("Long", "</p><p>".join(f"Paragraph {n} goes on and on." for n in range(600)))
+    answer = home.model.reply
+    home.model.reply = lambda path, body: (
+        (400, {"error": "exceeds the context length"}) if len(home.model.prompt) > 2500 else answer(path, body)
+    )
+    reply = home.say(f"Sum up {home.site.url}/long", tools=[{"type": "function", "function": {"name": "t"}}])
+    assert (reply.count("only part of"), reply.count("1. ["), len(home.site.heard)) == (1, 1, 1)
+    assert ("Paragraph 0" in home.model.prompt, "tools" in home.model.chats[-1]) == (True, False)
+
+
+@pytest.mark.parametrize("charset", ["utf-7", "unicode_escape", "no-such"])
+def test_a_charset_that_browsers_do_not_know_is_ignored(home, charset):
+    home.pages["/odd"] = (200, b"Otters +2AA- \\ud800 swim.", {"Content-Type": f"text/plain; charset={charset}"})
+    home.say(f"Read {home.site.url}/odd")
+    assert "Otters" in home.model.prompt

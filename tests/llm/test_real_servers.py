@@ -11,6 +11,7 @@ from pathlib import Path
 import httpx
 import pytest
 
+from tests.doctor.findings import troubles
 from tests.gateway.household import client_of
 from tests.llm.test_worker import finished
 from tests.service import Service, free_port, program, wait_for
@@ -79,6 +80,8 @@ def assert_analyses(home, **settings):
         lkr.settle(600)
         memory = finished(lkr, memory_id)
         assert_chats(lkr)
+        assert troubles(lkr) == ""
+        assert "fault llm context" in troubles(lkr, LKR_LLM_CONTEXT="16000")
     assert (memory["status"], memory["analyzer"], memory["failure"]) == ("analyzed", "smol", None)
     assert memory["title"]
     assert all(name.lower() in NOTE.lower() for name in memory["people"] + memory["places"])

@@ -26,6 +26,11 @@ def plain(text: str) -> str:
     return _MARKDOWN.sub(r"\\\g<0>", shorten(line, LONGEST_VALUE))
 
 
+def unescaped(markdown: str) -> str:
+    """What `plain` gave, for a place that is not Markdown."""
+    return re.sub(r"\\(.)", r"\1", markdown) if "\\" in markdown else markdown
+
+
 def day_in(language: Language, day: date) -> str:
     return str(WORDS[language]["wording"]["date"].format(day=day))
 

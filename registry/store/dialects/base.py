@@ -72,6 +72,14 @@ class Dialect(ABC):
         with self._connection(writes=writes) as connection, self.transaction(connection, writes=writes):
             yield connection
 
+    def inspected(self) -> AbstractContextManager[Connection]:
+        """For reading, with no file made or changed."""
+        return self.connected(writes=False)
+
+    def damage_in(self, connection: Connection) -> str | None:
+        """The first thing that is wrong with the database, as far as a client can tell."""
+        return None
+
     @contextmanager
     def altering(self) -> Iterator[Connection]:
         with self._connection(writes=True) as connection, self.schema_change(connection):

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import cast
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event
+from sqlalchemy import URL, Connection, Engine, StaticPool, create_engine, event
 
 from collectors.errors import Failure
 from collectors.files import drafted, move_into_place, private_folder
@@ -104,13 +104,22 @@ class SQLite(Dialect):
             raise sqlite3.OperationalError("there is no such file")
         return closing(sqlite3.connect(f"{self.file.absolute().as_uri()}?mode=ro", uri=True))
 
-    def damage(self) -> str | None:
-        """The first thing that is wrong with the file."""
+    @contextmanager
+    def inspected(self) -> Iterator[Connection]:
+        """Even a reader makes a log where there is none, unless it is told that nothing writes."""
+        has_log = self.file.with_name(f"{self.file.name}-wal").exists()
+        address = f"{self.file.absolute().as_uri()}?{'mode=ro' if has_log else 'immutable=1'}"
+        with closing(sqlite3.connect(address, uri=True, isolation_level=None)) as driver:
+            engine = create_engine("sqlite://", creator=lambda: driver, poolclass=StaticPool, hide_parameters=True)
+            with engine.connect() as connection, self.transaction(connection, writes=False):
+                yield connection
+
+    def damage_in(self, connection: Connection) -> str | None:
+        driver = _driver(connection)
         try:
-            with self._read_only() as driver:
-                if (verdict := driver.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
-                    return " ".join(verdict.split())
-                orphan = driver.execute("PRAGMA foreign_key_check").fetchone()
+            if (verdict := driver.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
+                return " ".join(verdict.split())
+            orphan = driver.execute("PRAGMA foreign_key_check").fetchone()
         except sqlite3.DatabaseError as error:
             return str(error)
         return orphan and f"a row of {orphan[0]} refers to nothing"
