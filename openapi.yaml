@@ -203,43 +203,6 @@ paths:
         '503':
           $ref: '#/components/responses/503'
   /v1/memories:
-    post:
-      operationId: save_memory
-      tags:
-      - Memories
-      summary: Save memory
-      description: Store the text at once. It is on disk before the reply, and analysis follows in the background.
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/NewMemory'
-      responses:
-        '201':
-          description: Created
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/SavedMemory'
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
-        '409':
-          $ref: '#/components/responses/409'
-        '413':
-          $ref: '#/components/responses/413'
-        '415':
-          $ref: '#/components/responses/415'
-        '503':
-          $ref: '#/components/responses/503'
-        '507':
-          $ref: '#/components/responses/507'
     get:
       operationId: list_memories
       tags:
@@ -298,6 +261,43 @@ paths:
           $ref: '#/components/responses/403'
         '503':
           $ref: '#/components/responses/503'
+    post:
+      operationId: save_memory
+      tags:
+      - Memories
+      summary: Save memory
+      description: Store the text at once. It is on disk before the reply, and analysis follows in the background.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewMemory'
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SavedMemory'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '409':
+          $ref: '#/components/responses/409'
+        '413':
+          $ref: '#/components/responses/413'
+        '415':
+          $ref: '#/components/responses/415'
+        '503':
+          $ref: '#/components/responses/503'
+        '507':
+          $ref: '#/components/responses/507'
   /v1/memories/batch:
     post:
       operationId: save_memories
@@ -371,6 +371,38 @@ paths:
           $ref: '#/components/responses/404'
         '503':
           $ref: '#/components/responses/503'
+    delete:
+      operationId: forget_memory
+      tags:
+      - Memories
+      summary: Forget memory
+      description: Delete the memory with all that was derived from it, from the disk too. An imported turn leaves its chat.
+      parameters:
+      - name: memory_id
+        in: path
+        required: true
+        description: The memory's id.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - mem_0657a1b2c3d4e5f60718ab
+      responses:
+        '204':
+          description: No Content
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '503':
+          $ref: '#/components/responses/503'
+        '507':
+          $ref: '#/components/responses/507'
     patch:
       operationId: correct_memory
       tags:
@@ -413,38 +445,6 @@ paths:
           $ref: '#/components/responses/413'
         '415':
           $ref: '#/components/responses/415'
-        '503':
-          $ref: '#/components/responses/503'
-        '507':
-          $ref: '#/components/responses/507'
-    delete:
-      operationId: forget_memory
-      tags:
-      - Memories
-      summary: Forget memory
-      description: Delete the memory with all that was derived from it, from the disk too. An imported turn leaves its chat.
-      parameters:
-      - name: memory_id
-        in: path
-        required: true
-        description: The memory's id.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - mem_0657a1b2c3d4e5f60718ab
-      responses:
-        '204':
-          description: No Content
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
         '503':
           $ref: '#/components/responses/503'
         '507':
@@ -753,6 +753,38 @@ paths:
         '503':
           $ref: '#/components/responses/503'
   /v1/documents/{document_id}:
+    delete:
+      operationId: delete_document
+      tags:
+      - Documents
+      summary: Delete document
+      description: Delete the document and its passages, from the disk too. With a chat go the memories that came from it.
+      parameters:
+      - name: document_id
+        in: path
+        required: true
+        description: The document's id.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - doc_0657a1b2c3d4e5f60718ab
+      responses:
+        '204':
+          description: No Content
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '503':
+          $ref: '#/components/responses/503'
+        '507':
+          $ref: '#/components/responses/507'
     get:
       operationId: read_document
       tags:
@@ -787,38 +819,6 @@ paths:
           $ref: '#/components/responses/404'
         '503':
           $ref: '#/components/responses/503'
-    delete:
-      operationId: delete_document
-      tags:
-      - Documents
-      summary: Delete document
-      description: Delete the document and its passages, from the disk too. With a chat go the memories that came from it.
-      parameters:
-      - name: document_id
-        in: path
-        required: true
-        description: The document's id.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - doc_0657a1b2c3d4e5f60718ab
-      responses:
-        '204':
-          description: No Content
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
-        '503':
-          $ref: '#/components/responses/503'
-        '507':
-          $ref: '#/components/responses/507'
   /v1/namespaces:
     get:
       operationId: list_namespaces
@@ -860,40 +860,6 @@ paths:
         '503':
           $ref: '#/components/responses/503'
   /v1/namespaces/{ns}:
-    delete:
-      operationId: delete_namespace
-      tags:
-      - Namespaces
-      summary: Delete namespace
-      description: Delete the namespace and everything in it, history and memories included. A built-in one is refused.
-      parameters:
-      - name: ns
-        in: path
-        required: true
-        description: The namespace's name.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - profile
-      responses:
-        '204':
-          description: No Content
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
-        '409':
-          $ref: '#/components/responses/409'
-        '503':
-          $ref: '#/components/responses/503'
-        '507':
-          $ref: '#/components/responses/507'
     put:
       operationId: put_namespace
       tags:
@@ -974,6 +940,40 @@ paths:
           $ref: '#/components/responses/404'
         '503':
           $ref: '#/components/responses/503'
+    delete:
+      operationId: delete_namespace
+      tags:
+      - Namespaces
+      summary: Delete namespace
+      description: Delete the namespace and everything in it, history and memories included. A built-in one is refused.
+      parameters:
+      - name: ns
+        in: path
+        required: true
+        description: The namespace's name.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - profile
+      responses:
+        '204':
+          description: No Content
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '409':
+          $ref: '#/components/responses/409'
+        '503':
+          $ref: '#/components/responses/503'
+        '507':
+          $ref: '#/components/responses/507'
   /v1/namespaces/{ns}/entities:
     get:
       operationId: list_entities
@@ -1035,6 +1035,50 @@ paths:
         '503':
           $ref: '#/components/responses/503'
   /v1/namespaces/{ns}/entities/{key}:
+    delete:
+      operationId: delete_entity
+      tags:
+      - Entities
+      summary: Delete entity
+      description: Delete the entity with its facts, relations and history, and a machine's components. `profile/me` is refused.
+      parameters:
+      - name: ns
+        in: path
+        required: true
+        description: The namespace's name.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - profile
+      - name: key
+        in: path
+        required: true
+        description: The entity's key.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - me
+      responses:
+        '204':
+          description: No Content
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '409':
+          $ref: '#/components/responses/409'
+        '503':
+          $ref: '#/components/responses/503'
+        '507':
+          $ref: '#/components/responses/507'
     get:
       operationId: read_entity
       tags:
@@ -1142,50 +1186,6 @@ paths:
           $ref: '#/components/responses/503'
         '507':
           $ref: '#/components/responses/507'
-    delete:
-      operationId: delete_entity
-      tags:
-      - Entities
-      summary: Delete entity
-      description: Delete the entity with its facts, relations and history, and a machine's components. `profile/me` is refused.
-      parameters:
-      - name: ns
-        in: path
-        required: true
-        description: The namespace's name.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - profile
-      - name: key
-        in: path
-        required: true
-        description: The entity's key.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - me
-      responses:
-        '204':
-          description: No Content
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
-        '409':
-          $ref: '#/components/responses/409'
-        '503':
-          $ref: '#/components/responses/503'
-        '507':
-          $ref: '#/components/responses/507'
   /v1/namespaces/{ns}/entities/{key}/facts:
     get:
       operationId: list_facts
@@ -1256,6 +1256,67 @@ paths:
         '503':
           $ref: '#/components/responses/503'
   /v1/namespaces/{ns}/entities/{key}/facts/{fact}:
+    get:
+      operationId: read_fact
+      tags:
+      - Facts
+      summary: Read fact
+      description: The value that holds now, or at another time.
+      parameters:
+      - name: ns
+        in: path
+        required: true
+        description: The namespace's name.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - profile
+      - name: key
+        in: path
+        required: true
+        description: The entity's key.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - me
+      - name: fact
+        in: path
+        required: true
+        description: The fact's key.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - city
+      - name: as_of
+        in: query
+        required: false
+        description: Read what held at this time, not now.
+        schema:
+          type: string
+          format: date-time
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Fact'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '503':
+          $ref: '#/components/responses/503'
     put:
       operationId: put_fact
       tags:
@@ -1383,67 +1444,6 @@ paths:
           $ref: '#/components/responses/503'
         '507':
           $ref: '#/components/responses/507'
-    get:
-      operationId: read_fact
-      tags:
-      - Facts
-      summary: Read fact
-      description: The value that holds now, or at another time.
-      parameters:
-      - name: ns
-        in: path
-        required: true
-        description: The namespace's name.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - profile
-      - name: key
-        in: path
-        required: true
-        description: The entity's key.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - me
-      - name: fact
-        in: path
-        required: true
-        description: The fact's key.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - city
-      - name: as_of
-        in: query
-        required: false
-        description: Read what held at this time, not now.
-        schema:
-          type: string
-          format: date-time
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Fact'
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
-        '503':
-          $ref: '#/components/responses/503'
   /v1/namespaces/{ns}/entities/{key}/facts/{fact}/history:
     get:
       operationId: read_fact_history
@@ -1622,6 +1622,40 @@ paths:
         '507':
           $ref: '#/components/responses/507'
   /v1/relations/{relation_id}:
+    get:
+      operationId: read_relation
+      tags:
+      - Relations
+      summary: Read relation
+      description: One relation, unless it has ended.
+      parameters:
+      - name: relation_id
+        in: path
+        required: true
+        description: The relation's id.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - rel_5d41402abc4b2a76b9719d91
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Relation'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '503':
+          $ref: '#/components/responses/503'
     delete:
       operationId: delete_relation
       tags:
@@ -1661,40 +1695,6 @@ paths:
           $ref: '#/components/responses/503'
         '507':
           $ref: '#/components/responses/507'
-    get:
-      operationId: read_relation
-      tags:
-      - Relations
-      summary: Read relation
-      description: One relation, unless it has ended.
-      parameters:
-      - name: relation_id
-        in: path
-        required: true
-        description: The relation's id.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - rel_5d41402abc4b2a76b9719d91
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Relation'
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
-        '503':
-          $ref: '#/components/responses/503'
   /v1/relations/{relation_id}/history:
     get:
       operationId: read_relation_history
@@ -2086,38 +2086,6 @@ paths:
         '507':
           $ref: '#/components/responses/507'
   /v1/tokens/{token_id}:
-    delete:
-      operationId: revoke_token
-      tags:
-      - Tokens
-      summary: Revoke token
-      description: Stop the token from working, at once. If it is the one in `owner.token`, that file gets a new one.
-      parameters:
-      - name: token_id
-        in: path
-        required: true
-        description: The token's id, not the token.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - tok_0657a1b2c3d4e5f60718ab
-      responses:
-        '204':
-          description: No Content
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
-        '503':
-          $ref: '#/components/responses/503'
-        '507':
-          $ref: '#/components/responses/507'
     get:
       operationId: read_token
       tags:
@@ -2152,6 +2120,60 @@ paths:
           $ref: '#/components/responses/404'
         '503':
           $ref: '#/components/responses/503'
+    delete:
+      operationId: revoke_token
+      tags:
+      - Tokens
+      summary: Revoke token
+      description: Stop the token from working, at once. If it is the one in `owner.token`, that file gets a new one.
+      parameters:
+      - name: token_id
+        in: path
+        required: true
+        description: The token's id, not the token.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - tok_0657a1b2c3d4e5f60718ab
+      responses:
+        '204':
+          description: No Content
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '503':
+          $ref: '#/components/responses/503'
+        '507':
+          $ref: '#/components/responses/507'
+  /v1/sign-in-links:
+    post:
+      operationId: create_sign_in_link
+      tags:
+      - Tokens
+      summary: Create sign in link
+      description: For `lkr open`. The session that it begins ends when this token is revoked.
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SignInLink'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '503':
+          $ref: '#/components/responses/503'
+        '507':
+          $ref: '#/components/responses/507'
 components:
   securitySchemes:
     token:
@@ -2815,267 +2837,6 @@ components:
       additionalProperties: false
       examples:
       - query: When do we deploy?
-    SavedMemory:
-      title: SavedMemory
-      description: A memory that is on disk.
-      type: object
-      properties:
-        title:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-        summary:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-        tags:
-          type: array
-          items:
-            type: string
-          default: []
-        language:
-          examples:
-          - ja
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-        timeline:
-          type: array
-          items:
-            $ref: '#/components/schemas/Event'
-          default: []
-        people:
-          type: array
-          items:
-            type: string
-          default: []
-        places:
-          type: array
-          items:
-            type: string
-          default: []
-        claims:
-          type: array
-          items:
-            $ref: '#/components/schemas/Statement'
-          default: []
-        relations:
-          type: array
-          items:
-            $ref: '#/components/schemas/Statement'
-          default: []
-        analyzer:
-          description: What made the metadata.
-          examples:
-          - builtin
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-        failure:
-          description: Why the analysis failed.
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-        id:
-          examples:
-          - mem_0657a1b2c3d4e5f60718ab
-          type: string
-        namespace:
-          examples:
-          - default
-          type: string
-          maxLength: 200
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-        text:
-          examples:
-          - We deploy only on Tuesdays.
-          type: string
-        status:
-          enum:
-          - analysis_failed
-          - analyzed
-          - raw_only
-        sensitivity:
-          description: Only the owner can read a `secret` memory.
-          enum:
-          - normal
-          - secret
-          - sensitive
-        created_at:
-          examples:
-          - '2026-06-10T09:00:00Z'
-          type: string
-          format: date-time
-        occurred_at:
-          anyOf:
-          - examples:
-            - '2026-06-10T09:00:00Z'
-            type: string
-            format: date-time
-          - type: 'null'
-        thread_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-        conversation_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-        speaker:
-          anyOf:
-          - type: string
-          - type: 'null'
-        external_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-        category:
-          description: What an imported turn was sorted as.
-          anyOf:
-          - enum:
-            - decision
-            - life_experience
-            - profile
-            - project
-            - work_history
-          - type: 'null'
-        chat_id:
-          description: The document of the chat that it was imported from.
-          anyOf:
-          - type: string
-          - type: 'null'
-        corrected:
-          description: The fields that the owner set, which no analysis changes.
-          type: array
-          items:
-            type: string
-        notice:
-          description: Says so if a context block was dropped from the text.
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-      required:
-      - id
-      - namespace
-      - text
-      - status
-      - sensitivity
-      - created_at
-      - occurred_at
-      - thread_id
-      - conversation_id
-      - speaker
-      - external_id
-      - category
-      - chat_id
-      - corrected
-    Event:
-      title: Event
-      description: A date that the text mentions.
-      type: object
-      properties:
-        date:
-          description: A year, month or day, as precise as the text.
-          examples:
-          - 2026-06
-          type: string
-          pattern: ^[0-9]{4}(-[0-9]{2}){0,2}(/[0-9]{4}(-[0-9]{2}){1,2})?$(?!\n)
-        text:
-          description: The sentence that mentions it.
-          type: string
-      required:
-      - date
-      - text
-    Statement:
-      title: Statement
-      description: Something that the text asserts.
-      type: object
-      properties:
-        subject:
-          type: string
-        predicate:
-          type: string
-        object:
-          type: string
-      required:
-      - subject
-      - predicate
-      - object
-    NewMemory:
-      title: NewMemory
-      description: Text to remember. It is stored as sent, less any context block that the registry issued.
-      type: object
-      properties:
-        text:
-          examples:
-          - We deploy only on Tuesdays.
-          type: string
-          maxLength: 200000
-          minLength: 1
-          pattern: ^[^\x00]*$
-        namespace:
-          examples:
-          - default
-          type: string
-          maxLength: 200
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          default: default
-        occurred_at:
-          description: When it happened or was said.
-          anyOf:
-          - examples:
-            - '2026-06-10T09:00:00Z'
-            type: string
-            format: date-time
-          - type: 'null'
-          default: null
-        thread_id:
-          description: Limits the memory to one chat thread.
-          anyOf:
-          - type: string
-            maxLength: 200
-            minLength: 1
-            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
-          - type: 'null'
-          default: null
-        conversation_id:
-          description: Memories that share it are consecutive turns.
-          anyOf:
-          - type: string
-            maxLength: 200
-            minLength: 1
-            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
-          - type: 'null'
-          default: null
-        speaker:
-          anyOf:
-          - type: string
-            maxLength: 200
-            minLength: 1
-            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
-          - type: 'null'
-          default: null
-        external_id:
-          description: Your own id, unique in the namespace. Repeating it with the same text saves nothing new.
-          anyOf:
-          - type: string
-            maxLength: 200
-            minLength: 1
-            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
-          - type: 'null'
-          default: null
-      required:
-      - text
-      additionalProperties: false
-      examples:
-      - text: We deploy only on Tuesdays.
-        namespace: default
     MemoryPage:
       title: MemoryPage
       description: One page of a list.
@@ -3247,6 +3008,267 @@ components:
       - category
       - chat_id
       - corrected
+    Event:
+      title: Event
+      description: A date that the text mentions.
+      type: object
+      properties:
+        date:
+          description: A year, month or day, as precise as the text.
+          examples:
+          - 2026-06
+          type: string
+          pattern: ^[0-9]{4}(-[0-9]{2}){0,2}(/[0-9]{4}(-[0-9]{2}){1,2})?$(?!\n)
+        text:
+          description: The sentence that mentions it.
+          type: string
+      required:
+      - date
+      - text
+    Statement:
+      title: Statement
+      description: Something that the text asserts.
+      type: object
+      properties:
+        subject:
+          type: string
+        predicate:
+          type: string
+        object:
+          type: string
+      required:
+      - subject
+      - predicate
+      - object
+    SavedMemory:
+      title: SavedMemory
+      description: A memory that is on disk.
+      type: object
+      properties:
+        title:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        summary:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        tags:
+          type: array
+          items:
+            type: string
+          default: []
+        language:
+          examples:
+          - ja
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        timeline:
+          type: array
+          items:
+            $ref: '#/components/schemas/Event'
+          default: []
+        people:
+          type: array
+          items:
+            type: string
+          default: []
+        places:
+          type: array
+          items:
+            type: string
+          default: []
+        claims:
+          type: array
+          items:
+            $ref: '#/components/schemas/Statement'
+          default: []
+        relations:
+          type: array
+          items:
+            $ref: '#/components/schemas/Statement'
+          default: []
+        analyzer:
+          description: What made the metadata.
+          examples:
+          - builtin
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        failure:
+          description: Why the analysis failed.
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        id:
+          examples:
+          - mem_0657a1b2c3d4e5f60718ab
+          type: string
+        namespace:
+          examples:
+          - default
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+        text:
+          examples:
+          - We deploy only on Tuesdays.
+          type: string
+        status:
+          enum:
+          - analysis_failed
+          - analyzed
+          - raw_only
+        sensitivity:
+          description: Only the owner can read a `secret` memory.
+          enum:
+          - normal
+          - secret
+          - sensitive
+        created_at:
+          examples:
+          - '2026-06-10T09:00:00Z'
+          type: string
+          format: date-time
+        occurred_at:
+          anyOf:
+          - examples:
+            - '2026-06-10T09:00:00Z'
+            type: string
+            format: date-time
+          - type: 'null'
+        thread_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+        conversation_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+        speaker:
+          anyOf:
+          - type: string
+          - type: 'null'
+        external_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+        category:
+          description: What an imported turn was sorted as.
+          anyOf:
+          - enum:
+            - decision
+            - life_experience
+            - profile
+            - project
+            - work_history
+          - type: 'null'
+        chat_id:
+          description: The document of the chat that it was imported from.
+          anyOf:
+          - type: string
+          - type: 'null'
+        corrected:
+          description: The fields that the owner set, which no analysis changes.
+          type: array
+          items:
+            type: string
+        notice:
+          description: Says so if a context block was dropped from the text.
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+      required:
+      - id
+      - namespace
+      - text
+      - status
+      - sensitivity
+      - created_at
+      - occurred_at
+      - thread_id
+      - conversation_id
+      - speaker
+      - external_id
+      - category
+      - chat_id
+      - corrected
+    NewMemory:
+      title: NewMemory
+      description: Text to remember. It is stored as sent, less any context block that the registry issued.
+      type: object
+      properties:
+        text:
+          examples:
+          - We deploy only on Tuesdays.
+          type: string
+          maxLength: 200000
+          minLength: 1
+          pattern: ^[^\x00]*$
+        namespace:
+          examples:
+          - default
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          default: default
+        occurred_at:
+          description: When it happened or was said.
+          anyOf:
+          - examples:
+            - '2026-06-10T09:00:00Z'
+            type: string
+            format: date-time
+          - type: 'null'
+          default: null
+        thread_id:
+          description: Limits the memory to one chat thread.
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+          - type: 'null'
+          default: null
+        conversation_id:
+          description: Memories that share it are consecutive turns.
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+          - type: 'null'
+          default: null
+        speaker:
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+          - type: 'null'
+          default: null
+        external_id:
+          description: Your own id, unique in the namespace. Repeating it with the same text saves nothing new.
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f\x7f]*$(?!\n)
+          - type: 'null'
+          default: null
+      required:
+      - text
+      additionalProperties: false
+      examples:
+      - text: We deploy only on Tuesdays.
+        namespace: default
     Memories:
       title: Memories
       description: The saved memories, in the order they were sent.
@@ -5673,6 +5695,17 @@ components:
       - role: collector
         name: open-webui
         machine: atelier
+    SignInLink:
+      title: SignInLink
+      description: A link that signs one browser in to the console, within two minutes.
+      type: object
+      properties:
+        path:
+          examples:
+          - /console/sign-in?code=…
+          type: string
+      required:
+      - path
     Problem:
       title: Problem
       description: Why a request failed.

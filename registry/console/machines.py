@@ -19,7 +19,8 @@ async def show_machine(request: Visit) -> Response[str]:
     machine = await store.machines.describe(caller, name)
     status = next((status for status in await store.machines.statuses(caller) if status.machine == name), None)
     names = {name: "CPU"} | {part.key: part.name for part in machine.components if part.entity_type in PLOTTED}
-    trends = await store.readings.trends(caller, name, tuple(fact for facts, *_ in PLOTS.values() for fact in facts))
+    wanted = tuple(fact for facts, *_ in PLOTS.values() for fact in facts)
+    trends = await store.readings.trends(caller, name, PLOTTED, wanted)
     plots = []
     for title, (facts, unit, least_span) in PLOTS.items():
         if shown := sorted((it for it in trends if it.fact in facts and it.entity in names), key=lambda it: it.entity):

@@ -11,6 +11,7 @@ from registry.language.aside import Aside
 from registry.language.effort import map_politely
 from registry.model.access import OWNER, Caller
 from registry.model.index import Entry, Mask, Source
+from registry.model.recall import KINDS
 from registry.model.time import now
 from registry.recall import entries
 from registry.recall.index import Index
@@ -24,6 +25,7 @@ FEWEST_WORTH_DROPPING = 1000
 @dataclass(frozen=True)
 class _Sight:
     version: int
+    texts_version: int
     visible: Mask
 
 
@@ -97,15 +99,19 @@ class Indexer:
         """For `index` as it is on return."""
         search = self._store.search
         while True:
-            index, version, sight = self.index, self._store.version, self._sights.get(caller)
-            known = sight.visible if sight and sight.version == version else np.zeros(1, np.bool_)
-            if len(known) < index.size or not sight:
-                size, last = index.size, index.last_id
+            index, sight = self.index, self._sights.get(caller)
+            versions, size, last = (self._store.version, self._store.texts_version), index.size, index.last_id
+            sight = sight if sight and sight.texts_version == versions[1] else None
+            known = sight.visible if sight else np.zeros(1, np.bool_)
+            if sight and sight.version != versions[0]:
+                of_facts = _mask(index, await search.visible_fact_ids(caller))[: len(known)]
+                known = np.where(index["kind"][: len(known)] == KINDS.index("fact"), of_facts, known)
+            if len(known) < size:
                 ids = await search.visible_ids(caller, int(index["id"][len(known) - 1]), last)
-                if index is not self.index:
-                    continue
-                known = np.append(known, index.mask(np.fromstring(ids, np.int64, sep=" "))[len(known) : size])
-                self._sights[caller] = _Sight(version, known)
+                known = np.append(known, _mask(index, ids)[len(known) : size])
+            if index is not self.index:
+                continue
+            self._sights[caller] = _Sight(*versions, known)
             return known if len(known) == index.size else np.pad(known, (0, index.size - len(known)))
 
     async def tidy(self) -> None:
@@ -132,6 +138,10 @@ class Indexer:
     def _drop_vectors(self, note: bytes | None) -> None:
         self.embedder, self.index.vectors = note, Vectors()
         self.index.vectors.make_room(self.index.size)
+
+
+def _mask(index: Index, ids: str) -> Mask:
+    return index.mask(np.fromstring(ids, np.int64, sep=" "))
 
 
 async def _describe(mapper: Callable[..., Awaitable[list[list[Entry]]]], sources: list[Source]) -> list[Entry]:

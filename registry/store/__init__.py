@@ -29,6 +29,7 @@ from registry.store.sorting import Sortings
 from registry.store.status import read_status, read_workload
 from registry.store.tokens import Tokens
 from registry.store.transfer import Transfer
+from registry.store.writer import Stales
 
 
 class Store:
@@ -80,7 +81,7 @@ class Store:
 
     async def note_done(self, task: str) -> datetime:
         noted = (moment := now()).isoformat().encode()
-        await self._database.write(lambda connection: write_internal(connection, task, noted), stales_cache=False)
+        await self._database.write(lambda connection: write_internal(connection, task, noted), stales=Stales.NOTHING)
         return moment
 
     @property
@@ -92,3 +93,7 @@ class Store:
     def version(self) -> int:
         """It moves with every write but the saving and analysing of memories, and when a value that was read ends."""
         return self._database.version
+
+    @property
+    def texts_version(self) -> int:
+        return self._database.texts_version

@@ -14,7 +14,7 @@ from registry.model.errors import Unavailable
 from registry.model.time import LATEST, now
 from registry.store.dialects.base import Dialect, Writes
 from registry.store.internals import SIGNING_KEY, read_internal, write_internal
-from registry.store.writer import Write, Writer
+from registry.store.writer import Stales, Write, Writer
 
 T = TypeVar("T")
 Item = TypeVar("Item")
@@ -38,6 +38,7 @@ class Database:
         self._seen = Writes(-1, -1)
         self._asking: asyncio.Task[None] | None = None
         self.is_shared = self._peers is not None
+        self.texts_version = 0  # it moves when a memory or a document may have been hidden or shown
         self.commits = 0  # it moves with every write
         self.changed = asyncio.Event()
         self.erased = asyncio.Event()
@@ -52,15 +53,15 @@ class Database:
         self._reading.dispose()
         self._writer.close()
 
-    async def write(self, change: Callable[[Connection], T], *, stales_cache: bool = True) -> T:
+    async def write(self, change: Callable[[Connection], T], *, stales: Stales = Stales.ALL) -> T:
         """Apply a change, all or nothing. It is on disk when this returns."""
-        return await self.write_with_others(lambda connection, _: [change(connection)], None, stales_cache=stales_cache)
+        return await self.write_with_others(lambda connection, _: [change(connection)], None, stales=stales)
 
     async def write_with_others(
-        self, change: Callable[[Connection, list[Item]], list[T]], item: Item, *, stales_cache: bool = True
+        self, change: Callable[[Connection, list[Item]], list[T]], item: Item, *, stales: Stales = Stales.ALL
     ) -> T:
         """`write`, for a change that takes many items in one call: this one, and those that queue up beside it."""
-        result: T = await self._writer.queue(Write(change, item, asyncio.Future(), stales_cache))
+        result: T = await self._writer.queue(Write(change, item, asyncio.Future(), stales))
         return result
 
     async def erase(self, change: Callable[[Connection], None]) -> None:
@@ -71,7 +72,7 @@ class Database:
             write_internal(connection, SWEEP, b"")
             return [None]
 
-        await self._writer.queue(Write(noted, None, asyncio.Future(), True, self._dialect.after_erasing))
+        await self._writer.queue(Write(noted, None, asyncio.Future(), Stales.ALL, self._dialect.after_erasing))
         self.erased.set()
 
     async def sweep(self) -> None:
@@ -83,7 +84,9 @@ class Database:
                 write_internal(connection, SWEEP, None)
 
         if await self.read(lambda connection: read_internal(connection, SWEEP)) is not None:
-            await self._writer.queue(Write(lambda _connection, items: items, None, asyncio.Future(), False, sweep))
+            await self._writer.queue(
+                Write(lambda _connection, items: items, None, asyncio.Future(), Stales.NOTHING, sweep)
+            )
 
     async def read(self, query: Callable[[Connection], T]) -> T:
         """Run a query of any size, in a thread."""
@@ -151,7 +154,7 @@ class Database:
         assert self._peers
         before, self._seen = self._seen, await self._peers.writes()
         if self._seen != before:
-            self._note_commit(self._seen.staling != before.staling)
+            self._note_commit(Stales.ALL if self._seen.staling != before.staling else Stales.NOTHING)
             for event in self.woken_by_peers:
                 event.set()
 
@@ -159,9 +162,10 @@ class Database:
         """Whether this is the one process that has the duty."""
         return self._peers is None or await self._peers.leads(duty)
 
-    def _note_commit(self, stales_cache: bool) -> None:
+    def _note_commit(self, stales: Stales) -> None:
         self.commits += 1
-        if stales_cache:
+        self.texts_version += stales is Stales.ALL
+        if stales:
             self._drop_cache()
 
     def _check_time(self) -> None:

@@ -18,6 +18,7 @@ from registry.store.namespaces import find_namespace
 from registry.store.records import Query, columns_of, given, record
 from registry.store.tables import entities, facts
 from registry.store.visibility import visible_entities, visible_facts
+from registry.store.writer import Stales
 
 STALE = {"index_due": EPOCH}  # set with every change to an entity or its facts
 
@@ -83,7 +84,7 @@ class Entities:
             connection.execute(entities.update().where(entities.c.id == entity["id"]).values(values | STALE))
             return record(Entity, {**entity, **values})
 
-        return await self._database.write(change)
+        return await self._database.write(change, stales=Stales.RECORDS)
 
     async def get(self, caller: Caller, namespace: str, key: str, as_of: datetime | None = None) -> EntityWithFacts:
         caller.require(Right.READ)

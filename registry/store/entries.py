@@ -17,6 +17,7 @@ from registry.store.database import Database
 from registry.store.entities import STALE, present_of, with_facts
 from registry.store.internals import read_internal, write_internal
 from registry.store.tables import backlog, documents, entities, entries, memories, vectors
+from registry.store.writer import Stales
 
 ENTITIES_AT_ONCE = 20
 MOST_WORTH_WAITING_FOR = 2000  # sources that are missing from the index. More are indexed as an import's are.
@@ -96,7 +97,7 @@ class Entries:
         if not await self._database.read(is_usable):
             await self._database.write(reset)
         if await self._database.read(lambda connection: connection.scalar(_UNINDEXED.limit(1))):
-            await self._database.write(queue, stales_cache=False)
+            await self._database.write(queue, stales=Stales.NOTHING)
             self.imported.set()
 
     async def extent(self) -> Extent:
@@ -112,7 +113,7 @@ class Entries:
 
         if sources := await self._database.read(lambda connection: next_waiting(connection, is_bulk=is_bulk)):
             made = await describe([source for source in sources.values() if source])
-            await self._database.write(change, stales_cache=False)
+            await self._database.write(change, stales=Stales.NOTHING)
         return len(sources)
 
     async def entities_due(self) -> datetime | None:
@@ -137,7 +138,7 @@ class Entries:
                     connection.execute(entries.delete().where(entries.c.id.in_(old.values())))
                 connection.execute(entities.update().where(entities.c.id == row["id"]).values(index_due=turn))
 
-        await self._database.write(change)
+        await self._database.write(change, stales=Stales.RECORDS)
 
     async def after(self, entry_id: int, count: int) -> Sequence[Row[*tuple[Any, ...]]]:
         """The id, terms, details and vector of each."""
@@ -158,7 +159,7 @@ class Entries:
                 rows = [{"entry_id": id_, "vector": made[id_], "batch": batch} for id_ in stored]
                 connection.execute(vectors.insert(), rows)
 
-        await self._database.write(change, stales_cache=False)
+        await self._database.write(change, stales=Stales.NOTHING)
 
     async def vectors_between(self, after: int, last: int) -> dict[int, bytes]:
         """Of those batches, by entry."""
@@ -174,4 +175,4 @@ class Entries:
             connection.execute(vectors.delete())
             write_internal(connection, "embedder", note)
 
-        await self._database.write(change, stales_cache=False)
+        await self._database.write(change, stales=Stales.NOTHING)

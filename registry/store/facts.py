@@ -20,6 +20,7 @@ from registry.store.history import Details, History, holds_at
 from registry.store.records import columns_of, given, record
 from registry.store.tables import entities, facts, readings
 from registry.store.visibility import visible_facts
+from registry.store.writer import Stales
 
 
 def canonical(value: Any) -> bytes:
@@ -111,7 +112,8 @@ class Facts:
     async def put(self, caller: Caller, namespace: str, key: str, fact: str, new: NewFact) -> Fact:
         caller.require(Right.WRITE)
         return await self._database.write(
-            lambda connection: put_fact(connection, find_entity(connection, caller, namespace, key), fact, new)
+            lambda connection: put_fact(connection, find_entity(connection, caller, namespace, key), fact, new),
+            stales=Stales.RECORDS,
         )
 
     async def get(self, caller: Caller, namespace: str, key: str, fact: str, as_of: datetime | None) -> Fact:

@@ -20,6 +20,7 @@ from registry.store.database import Database
 from registry.store.proposals import propose
 from registry.store.tables import jobs, memories
 from registry.store.visibility import visible_memories
+from registry.store.writer import Stales
 
 JobKind = Literal["analyze", "ask_model"]  # the built-in analyser, and then the LLM if there is one
 
@@ -129,7 +130,7 @@ class Jobs:
                 connection.execute(memories.update().where(waiting).values(status="analyzed"))
                 connection.execute(jobs.delete().where(jobs.c.kind == "ask_model"))
 
-        await self._database.write(change, stales_cache=False)
+        await self._database.write(change, stales=Stales.NOTHING)
 
     async def next_due(self, kind: JobKind) -> datetime | None:
         soonest = [select(func.min(jobs.c.due_at)).filter_by(kind=kind, is_bulk=is_bulk) for is_bulk in (False, True)]
@@ -157,7 +158,7 @@ class Jobs:
             connection.execute(taken.values(lease=lease, due_at=now() + LEASE, attempts=jobs.c.attempts + 1))
             return claimed
 
-        return await self._database.write(change, stales_cache=False)
+        return await self._database.write(change, stales=Stales.NOTHING)
 
     @asynccontextmanager
     async def holding(self, claimed: Sequence[Job]) -> AsyncIterator[None]:
@@ -170,7 +171,7 @@ class Jobs:
             while True:
                 await asyncio.sleep(LEASE.total_seconds() / 3)
                 with suppress(RegistryError):
-                    await self._database.write(renew, stales_cache=False)
+                    await self._database.write(renew, stales=Stales.NOTHING)
 
         keeper = asyncio.create_task(keep())
         try:
@@ -191,7 +192,7 @@ class Jobs:
                 if result.claims and not job.by_model:
                     propose(connection, job.memory_id, job.said_at, result.claims)
 
-        await self._database.write(change, stales_cache=False)
+        await self._database.write(change, stales=Stales.NOTHING)
         self.added["ask_model"].set()
 
     async def may_send(self, job: Job) -> bool:
@@ -219,7 +220,7 @@ class Jobs:
                     connection.execute(memories.update().where(of_memory, lower).values(sensitivity=sensitivity))
                     hide_if_secret(connection, job.memory_id)
 
-        await self._database.write(change, stales_cache=sensitivity == "secret")
+        await self._database.write(change, stales=Stales.ALL if sensitivity == "secret" else Stales.NOTHING)
 
     async def postpone_all(self, job: Job, wait: timedelta) -> None:
         """Nothing of this kind can be done for now. That does not count as an attempt."""
@@ -230,13 +231,13 @@ class Jobs:
             released = {"lease": None, "attempts": job.attempts - 1, "due_at": due + TICK}  # behind the others
             connection.execute(of_kind.where(jobs.c.lease == job.lease).values(released))
 
-        await self._database.write(change, stales_cache=False)
+        await self._database.write(change, stales=Stales.NOTHING)
 
     async def hasten_all(self, kind: JobKind) -> None:
         """Make due what was postponed."""
         postponed = jobs.update().where(jobs.c.kind == kind, jobs.c.lease.is_(None), jobs.c.attempts == 0)
         await self._database.write(
-            lambda connection: connection.execute(postponed.values(due_at=now())).close(), stales_cache=False
+            lambda connection: connection.execute(postponed.values(due_at=now())).close(), stales=Stales.NOTHING
         )
 
     async def retry_later(self, failed: Sequence[Job]) -> None:
@@ -248,4 +249,4 @@ class Jobs:
                     row = {"job": job.memory_id, "job_kind": job.kind, "lease": None, "due_at": now() + wait}
                     connection.execute(_RESCHEDULE, row)
 
-        await self._database.write(change, stales_cache=False)
+        await self._database.write(change, stales=Stales.NOTHING)

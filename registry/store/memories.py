@@ -23,6 +23,7 @@ from registry.store.namespaces import find_namespace
 from registry.store.records import Query, given
 from registry.store.tables import jobs, memories
 from registry.store.visibility import visible_memories
+from registry.store.writer import Stales
 
 Row = dict[str, Any]
 M = TypeVar("M", bound=Memory)
@@ -106,7 +107,7 @@ class Memories:
         """Store all or none."""
         caller.require(Right.USE_MEMORIES)
         rows = [memory_row(new, sensitivity) for new, sensitivity in items]
-        stored = await self._database.write_with_others(_save, rows, stales_cache=False)
+        stored = await self._database.write_with_others(_save, rows, stales=Stales.NOTHING)
         self._jobs.added["analyze"].set()
         self._database.changed.set()
         # A caller who repeats a secret knows its text, but may not read what was stored with it.
@@ -157,7 +158,7 @@ class Memories:
             enqueue(connection, "analyze", [memory_id])
             return _memory({**row, "status": "raw_only"}, Memory)
 
-        memory = await self._database.write(change, stales_cache=False)
+        memory = await self._database.write(change, stales=Stales.NOTHING)
         self._jobs.added["analyze"].set()
         return memory
 

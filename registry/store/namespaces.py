@@ -11,6 +11,7 @@ from registry.store.database import Database
 from registry.store.forgotten import mark_of, note_forgotten
 from registry.store.tables import namespaces
 from registry.store.visibility import visible_namespaces
+from registry.store.writer import Stales
 
 
 def find_namespace(connection: Connection, caller: Caller, name: str) -> Namespace:
@@ -38,7 +39,7 @@ class Namespaces:
             ensure_namespace(connection, name)
             return Namespace(name)
 
-        return await self._database.write(change)
+        return await self._database.write(change, stales=Stales.RECORDS)
 
     async def get(self, caller: Caller, name: str) -> Namespace:
         caller.require(Right.READ)

@@ -104,19 +104,16 @@ class Readings:
 
         return page_of(await self._database.read(query), limit, lambda reading: time_cursor(reading.at))
 
-    async def trends(self, caller: Caller, machine: str, facts: tuple[str, ...]) -> list[Trend]:
-        """Of the machine and its present parts, through the year up to its newest snapshot."""
+    async def trends(self, caller: Caller, machine: str, types: tuple[str, ...], facts: tuple[str, ...]) -> list[Trend]:
+        """Of the machine and its present parts of those types, through the year up to its newest snapshot."""
         caller.require(Right.READ)
 
         def query(connection: Connection) -> tuple[list[Trend], None]:
             host = find_entity(connection, caller, MACHINES, machine)
             newest = connection.scalar(select(machines.c.collected_at).where(machines.c.entity_id == host["id"]))
-            family = select(entities.c.id, entities.c.key).filter_by(retired_at=None)
-            keys = dict(
-                connection.execute(family.where(or_(entities.c.id == host["id"], entities.c.machine_id == host["id"])))
-                .tuples()
-                .all()
-            )
+            is_part = (entities.c.machine_id == host["id"]) & entities.c.entity_type.in_(types)
+            family = select(entities.c.id, entities.c.key).where(or_(entities.c.id == host["id"], is_part))
+            keys = dict(connection.execute(family.filter_by(retired_at=None)).tuples().all())
             days = select(readings.c.entity_id, readings.c.key, readings.c.day, readings.c.extremes).where(
                 readings.c.entity_id.in_(keys),
                 readings.c.day > day_of(newest or now()) - TREND_DAYS,
@@ -134,4 +131,4 @@ class Readings:
                     series.setdefault((row.entity_id, row.key), []).extend(points)
             return [Trend(keys[entity_id], fact, points) for (entity_id, fact), points in series.items()], None
 
-        return await self._database.cached(("trends", caller, machine, facts), query, is_small=False)
+        return await self._database.cached(("trends", caller, machine, types, facts), query, is_small=False)

@@ -21,6 +21,7 @@ from registry.store.history import Edit, History, holds_at
 from registry.store.records import Query, given, record
 from registry.store.tables import entities, relations
 from registry.store.visibility import visible_entities
+from registry.store.writer import Stales
 
 RELATION_HISTORY = History(relations, ("id",), lambda _row: True)
 
@@ -94,7 +95,7 @@ class Relations:
             edit.save()
             return record(Relation, stored | {"subject": new.subject, "object": new.object})
 
-        return await self._database.write(change)
+        return await self._database.write(change, stales=Stales.RECORDS)
 
     async def page(
         self,
@@ -164,7 +165,7 @@ class Relations:
             edit.retract((relation_id,))
             edit.save()
 
-        await self._database.write(change)
+        await self._database.write(change, stales=Stales.RECORDS)
 
     async def _fetch(self, statement: Query) -> list[Relation]:
         return await self._database.read(lambda connection: [Relation(*row) for row in connection.execute(statement)])

@@ -44,6 +44,11 @@ def _ids(caller: Caller) -> Query:
 
 
 @lru_cache(256)
+def _fact_ids(caller: Caller) -> Query:
+    return _visible(caller).with_only_columns(_ALL_IDS).where(entries.c.entity_id > 0)  # a range, for the index
+
+
+@lru_cache(256)
 def _hits(caller: Caller) -> Query:
     return (
         _visible(caller)
@@ -79,6 +84,12 @@ class Search:
         values = {"after": after, "last": last, "moment": now()}
         run = self._database.look_up if last - after < 100 else self._database.read
         return await run(lambda connection: connection.scalar(_ids(caller), values) or "")
+
+    async def visible_fact_ids(self, caller: Caller) -> str:
+        caller.require(Right.READ)
+        return await self._database.read(
+            lambda connection: connection.scalar(_fact_ids(caller), {"moment": now()}) or ""
+        )
 
     async def tagged_ids(self, caller: Caller, tag: str) -> list[int]:
         """The entries of the memories that have the tag."""

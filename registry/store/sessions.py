@@ -11,6 +11,7 @@ from registry.model.time import now
 from registry.store.database import Database
 from registry.store.tables import sessions, tokens
 from registry.store.tokens import hash_of
+from registry.store.writer import Stales
 
 LINK_LASTS, SESSION_LASTS = timedelta(minutes=2), timedelta(days=30)
 
@@ -44,7 +45,7 @@ class Sessions:
         of_token = select(tokens.c.id).where(tokens.c.hash == hash_of(token))
         return await self._database.write(
             lambda connection: _add(connection, connection.execute(of_token).scalar_one(), is_link=True),
-            stales_cache=False,
+            stales=Stales.NOTHING,
         )
 
     async def sign_in(self, code: str) -> str:
@@ -58,7 +59,7 @@ class Sessions:
         await self._database.look_up(
             lambda connection: _find(connection, code, is_link=True)
         )  # no write for a stranger
-        return await self._database.write(change, stales_cache=False)
+        return await self._database.write(change, stales=Stales.NOTHING)
 
     async def authenticate(self, secret: str) -> Caller:
         await self._database.catch_up()

@@ -12,6 +12,7 @@ from registry.store.database import Database
 from registry.store.memories import add_memories
 from registry.store.tables import documents, entries, memories
 from registry.store.transfer.texts import memory_of_turn
+from registry.store.writer import Stales
 
 _NEXT = select(documents.c.id).where(documents.c.unsorted_from >= 0).order_by(documents.c.unsorted_from.desc()).limit(1)
 
@@ -58,7 +59,7 @@ class Sortings:
             if (row := chat.mappings().first()) and unsorted.turn and kept:
                 _keep(connection, {**row}, unsorted.turn, kept)
 
-        await self._database.write(change, stales_cache=False)
+        await self._database.write(change, stales=Stales.NOTHING)
         for event in self._woken if kept else ():
             event.set()
 

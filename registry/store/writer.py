@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from enum import IntEnum
 from itertools import groupby
 from typing import Any
 
@@ -21,9 +22,17 @@ IN_DOUBT = "The database went away during the write, which may or may not be sto
 _STALE = "stales cache"
 
 
+class Stales(IntEnum):
+    """Which cached reads a write can make wrong. Each includes the one before."""
+
+    NOTHING = 0
+    RECORDS = 1  # all but which memories and documents a caller can see
+    ALL = 2
+
+
 def stale_cache(connection: Connection) -> None:
     """For a change that finds out only as it runs that cached reads no longer hold."""
-    connection.info[_STALE] = True
+    connection.info[_STALE] = Stales.ALL
 
 
 @dataclass
@@ -31,15 +40,15 @@ class Write:
     change: Callable[[Connection, list[Any]], list[Any]]
     item: Any
     done: "asyncio.Future[Any]"
-    stales_cache: bool
+    stales: Stales
     afterwards: Callable[[Connection], object] | None = None  # run after the commit, outside any transaction
     result: Any = None
     error: BaseException | None = None
 
 
 class Writer:
-    def __init__(self, dialect: Dialect, on_commit: Callable[[bool], None]) -> None:
-        """`on_commit` is told, before any caller hears, whether cached reads are stale."""
+    def __init__(self, dialect: Dialect, on_commit: Callable[[Stales], None]) -> None:
+        """`on_commit` is told, before any caller hears, which cached reads are stale."""
         self._dialect = dialect
         self._engine = dialect.open_engine(writes=True)
         self._connection = self._engine.connect()
@@ -77,7 +86,7 @@ class Writer:
 
     def _acknowledge(self, group: list[Write]) -> None:
         self._start_commit()
-        self._on_commit(any(write.stales_cache for write in group))
+        self._on_commit(max(write.stales for write in group))
         for write in group:
             if write.done.cancelled():
                 continue
@@ -93,8 +102,8 @@ class Writer:
                 has_begun = True
                 for _, alike in groupby(group, lambda write: write.change):
                     self._apply(list(alike))
-                group[0].stales_cache |= connection.info.pop(_STALE, False)
-                self._dialect.tell_peers(connection, stales_cache=any(write.stales_cache for write in group))
+                group[0].stales = connection.info.pop(_STALE, group[0].stales)
+                self._dialect.tell_peers(connection, stales_cache=any(write.stales for write in group))
         except Exception as error:  # noqa: BLE001 - every caller must hear, and the writer must live
             if connection.invalidated and may_reconnect and not has_begun:  # the server may only have restarted
                 self._commit(group, may_reconnect=False)

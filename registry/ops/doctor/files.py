@@ -20,7 +20,11 @@ def settings(config: Config) -> Iterator[Finding]:
         guess = "".join(f" Is it meant to be {near}?" for near in get_close_matches(name, known, 1))
         yield Finding("settings", "warning", f"{name} is not a setting, and is ignored.{guess}")
     if not unknown:
-        yield Finding("settings", "ok", f"Read {config_file()}." if config_file().exists() else "There is no file.")
+        yield Finding(
+            "settings",
+            "ok",
+            f"Read {config_file()}." if config_file().exists() else "They are valid, and there is no config.toml.",
+        )
 
 
 def permissions() -> Iterator[Finding]:

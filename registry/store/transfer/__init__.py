@@ -17,6 +17,7 @@ from registry.store.tables import documents
 from registry.store.transfer import fact_rows, knowledge, narrative, texts
 from registry.store.transfer.export import export_lines
 from registry.store.transfer.merge import Merge
+from registry.store.writer import Stales
 
 _MERGERS: dict[type, Callable[[Merge, list[Any]], None]] = {
     NewChat: texts.merge_chats,
@@ -79,7 +80,7 @@ class Transfer:
 
         tally = Tally()
         try:
-            await self._database.write(change, stales_cache=False)
+            await self._database.write(change, stales=Stales.NOTHING)
         except _Undo:
             return tally
         for event in self._woken:
