@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint format openapi model guest open-webui bench fit fit-routes pins
+.PHONY: run test lint format openapi model kills guest open-webui bench fit fit-routes pins
 
 run: .venv/.with-runtime
 	@$(BIN)/lkr serve
@@ -21,6 +21,9 @@ format: .venv/.with-lint
 
 openapi: .venv/.with-test
 	$(BIN)/python -m tests.openapi_file
+
+kills: .venv/.with-test
+	KILLS=200 $(BIN)/pytest -n auto tests/faults/test_kills.py
 
 guest: model
 	$(BIN)/python -m tests.guest
