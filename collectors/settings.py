@@ -57,6 +57,7 @@ class Settings(Struct, frozen=True, kw_only=True):
             reason, _, place = str(error).partition(" - at `$.")
             name = re.split(r"\W", place)[0]
             origin = f"LKR_{name.upper()}" if name in variables else f"{name or 'A setting'} in {path}"
+            reason = re.sub(r"`str` matching regex '\^https\?.*", "an address such as http://127.0.0.1:11434", reason)
             raise Failure(f"{origin} is not valid: {reason}.") from None
 
     @property

@@ -1,5 +1,6 @@
 """Figures for Prometheus. A label is a route's pattern, a status, or the key of a machine or its part."""
 
+import sys
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -119,7 +120,8 @@ def _of_disks(machines: list[Machine]) -> dict[tuple[str, str], Samples]:
     ]
 
     def figures(key: str, **more: str) -> Samples:
-        return [(labels | more, facts[key]) for labels, facts in disks if isinstance(facts.get(key), int | float)]
+        held = ((labels | more, facts.get(key)) for labels, facts in disks)
+        return [(labels, it) for labels, it in held if isinstance(it, int | float) and abs(it) <= sys.float_info.max]
 
     return {
         ("disk_health", "0 is good, 1 degraded and 2 failing."): [

@@ -37,7 +37,7 @@ async def add_entity(request: Visit) -> Redirect:
     namespace, key = (checked(fields[name].strip(), Key) for name in ("namespace", "key"))
     new = checked({"entity_type": fields["entity_type"].strip()}, NewEntity)
     await store.namespaces.put(request.caller, namespace)
-    await store.entities.put(request.caller, namespace, key, new)
+    await store.entities.put(request.caller, namespace, key, new, only_new=True)
     return see(link("facts", namespace, key, done="saved"))
 
 
@@ -66,7 +66,9 @@ async def set_fact(request: Visit) -> Redirect:
     fields = await request.fields()
     values = {"value": typed_value(fields["value"].strip()), "unit": fields["unit"].strip() or None}
     new = checked(values | {"visibility": _visibility(fields["public"])}, NewFact)
-    await request.store.facts.put(request.caller, *_entity(request), checked(fields["key"].strip(), Key), new)
+    await request.store.facts.put(
+        request.caller, *_entity(request), checked(fields["key"].strip(), Key), new, keeps_unit=False
+    )
     return see(link("facts", *_entity(request), done="saved"))
 
 

@@ -12,7 +12,7 @@ from registry.model.recall import RecallQuery
 HITS_SHOWN = 5
 
 
-@get("/")
+@get(["/", "/console"])
 async def show_home(request: Visit) -> Response[str]:
     caller, store, writer = request.caller, request.store, Writer(request.language, None)
     answer, hits = None, []

@@ -47,26 +47,25 @@ def _editable(memory: Memory) -> dict[str, str]:
     return texts | {name: ", ".join(getattr(memory, name)) for name in LISTS}
 
 
+def _listed(text: str, held: list[str]) -> list[str]:
+    """An item that it holds already stays one, whatever commas are in it."""
+    whole = [rf"{re.escape(item)}(?=\s*(?:[,、]|\Z))" for item in sorted(held, key=len, reverse=True)]
+    return [item.strip() for item in re.findall("|".join([*whole, r"[^,、\s][^,、]*"]), text)]
+
+
 @post(f"{MEMORY}/correct")
 async def correct_memory(request: Visit) -> Redirect:
     """Only what was changed from what the page showed, so that the rest stays the analyser's."""
     fields, changed = await request.fields(), dict[str, Any]()
+    memory = await request.store.memories.get(request.caller, request.key("id"))
     for name in ("title", "summary", "sensitivity", *LISTS):
         if (text := fields[name].strip()) != fields[f"shown_{name}"].strip():
-            changed[name] = (
-                [it.strip() for it in re.split("[,、]", text) if it.strip()] if name in LISTS else text or None
-            )
-    correction: Correction = checked(
-        dict.fromkeys(Correction.__struct_fields__) if fields["reset"] else changed, Correction
-    )
-    memory = await request.assistant.correct(request.caller, request.key("id"), correction)
-    return see(link("memories", memory.id, done="corrected"))
-
-
-@post(f"{MEMORY}/reanalyze")
-async def reanalyze_memory(request: Visit) -> Redirect:
-    memory = await request.store.memories.reanalyze(request.caller, request.key("id"))
-    return see(link("memories", memory.id, done="queued"))
+            changed[name] = _listed(text, getattr(memory, name)) if name in LISTS else text or None
+    changed = dict.fromkeys(Correction.__struct_fields__) if fields["reset"] else changed
+    await request.assistant.correct(request.caller, memory.id, checked(changed, Correction))
+    if fields["reanalyze"]:
+        await request.store.memories.reanalyze(request.caller, memory.id)
+    return see(link("memories", memory.id, done="queued" if fields["reanalyze"] else "corrected"))
 
 
 @post(f"{MEMORY}/forget")
@@ -108,6 +107,6 @@ async def forget_document(request: Visit) -> Redirect:
 
 
 HANDLERS = [
-    *(show_memories, save_memory, show_memory, correct_memory, reanalyze_memory, forget_memory),
+    *(show_memories, save_memory, show_memory, correct_memory, forget_memory),
     *(preview_context, show_documents, show_document, forget_document),
 ]

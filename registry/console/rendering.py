@@ -1,5 +1,6 @@
 """Templates. Jinja and the Markdown renderer are loaded by the first page."""
 
+import re
 from base64 import b64encode
 from datetime import datetime
 from functools import cache
@@ -38,12 +39,9 @@ def link(*segments: str, **query: object) -> str:
 
 
 def typed(value: Any) -> str:
-    """As it would be typed to store it again."""
-    return (
-        value
-        if isinstance(value, str) and value and typed_value(value) == value
-        else msgspec.json.encode(value).decode()
-    )
+    """As it would be typed to store it again. A form would lose white space at the ends, and control characters."""
+    is_plain = isinstance(value, str) and value == value.strip() != "" and not re.search("[\0\r]", value)
+    return str(value) if is_plain and typed_value(value) == value else msgspec.json.encode(value).decode()
 
 
 def _local(moment: datetime) -> str:

@@ -28,7 +28,7 @@ _TYPED = "typed in the form"
 
 
 def is_console(path: str) -> bool:
-    return path == "/" or path.startswith("/console/")
+    return path in ("/", "/console") or path.startswith("/console/")
 
 
 def cookie_name(request: AnyRequest, name: str) -> str:

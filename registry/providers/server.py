@@ -3,7 +3,8 @@
 import asyncio
 import re
 from collections.abc import AsyncGenerator, AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import aclosing, asynccontextmanager
+from functools import partial
 from http import HTTPStatus
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -44,6 +45,7 @@ class Server:
             trust_env=False,  # stored text goes to the address that was given, and through no proxy
         )
         self._network_error = httpx.HTTPError
+        self._closed_early = (httpx.RemoteProtocolError, httpx.ReadError, httpx.WriteError)
         self.name = f"The {role} at {self._client.base_url.copy_with(userinfo=b'')}".rstrip("/")
 
     async def post(self, path: str, body: dict[str, Any], reply_type: type[T], seconds: float) -> T:
@@ -60,7 +62,8 @@ class Server:
     async def lines(self, path: str, body: dict[str, Any], silence_seconds: float) -> AsyncGenerator[bytes, None]:
         """Each as it comes. Closing this closes the connection, which is how a server is told to stop."""
         timeout = (CONNECT_SECONDS, silence_seconds, silence_seconds, None)
-        async with self._exchange("POST", path, content=msgspec.json.encode(body), timeout=timeout) as reply:
+        request: dict[str, Any] = {"content": msgspec.json.encode(body), "timeout": timeout}
+        async with self._exchange("POST", path, may_repeat=True, **request) as reply:
             rest = b""
             async for chunk in reply.aiter_bytes():
                 *whole, rest = (rest + chunk).split(b"\n")
@@ -76,9 +79,19 @@ class Server:
             raise ModelFailure(f"{self.name} sent a reply that is not of its API.") from None
 
     @asynccontextmanager
-    async def _exchange(self, method: str, path: str, **request: Any) -> AsyncIterator["httpx.Response"]:
+    async def _exchange(
+        self, method: str, path: str, *, may_repeat: bool = False, **request: Any
+    ) -> AsyncIterator["httpx.Response"]:
+        """llama-server closes a connection after a stream without saying so, and the next request may be on it."""
+        send = partial(self._client.send, self._client.build_request(method, path, **request), stream=True)
         try:
-            async with self._client.stream(method, path, **request) as reply:
+            try:
+                opened = await send()
+            except self._closed_early:
+                if not may_repeat:
+                    raise
+                opened = await send()
+            async with aclosing(opened) as reply:
                 if reply.status_code != HTTPStatus.OK:
                     raise self._refusal(reply.status_code, await self._content(reply))
                 yield reply

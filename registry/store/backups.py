@@ -68,7 +68,7 @@ def write_backup(dialect: Dialect, folder: Path, target: Path, *, expected_id: s
 def reads_back(backup: Path) -> bool:
     try:
         with zipfile.ZipFile(backup) as archive:
-            return archive.testzip() is None
+            return DATABASE_FILE in archive.namelist() and archive.testzip() is None
     except CHECKSUM_ERRORS:
         return False
 

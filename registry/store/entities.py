@@ -73,7 +73,7 @@ class Entities:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def put(self, caller: Caller, namespace: str, key: str, new: NewEntity) -> Entity:
+    async def put(self, caller: Caller, namespace: str, key: str, new: NewEntity, *, only_new: bool = False) -> Entity:
         caller.require(Right.WRITE)
         values = given(entity_type=new.entity_type, name=new.name, aliases=new.aliases, visibility=new.visibility)
 
@@ -81,6 +81,8 @@ class Entities:
             find_namespace(connection, caller, namespace)
             if (entity := stored_entity(connection, caller, namespace, key)) is None:
                 return record(Entity, add_entity(connection, namespace, key, **values))
+            if only_new:
+                raise Conflict(f"{namespace}/{key} exists already.")
             connection.execute(entities.update().where(entities.c.id == entity["id"]).values(values | STALE))
             return record(Entity, {**entity, **values})
 

@@ -74,7 +74,8 @@ def _missing(entity: RowMapping, fact: str) -> NotFound:
     return NotFound(f"{entity['namespace']}/{entity['key']} has no fact {fact}.")
 
 
-def put_fact(connection: Connection, entity: RowMapping, fact: str, new: NewFact) -> Fact:
+def put_fact(connection: Connection, entity: RowMapping, fact: str, new: NewFact, keeps_unit: bool = True) -> Fact:
+    """With `keeps_unit`, a value that is repeated with no unit has the one that it had."""
     present = _advance(connection, entity)
     moment = utc(new.valid_from) if new.valid_from else present
     spans = _spans_around(connection, entity, fact, moment)
@@ -84,7 +85,7 @@ def put_fact(connection: Connection, entity: RowMapping, fact: str, new: NewFact
         check_room(entity, connection.execute(_COUNT, {"id": entity["id"]}).scalar_one() + 1)
     row = fact_row(entity["id"], fact, new.value, new.source or "owner", {**spans[0]} if spans else None)
     repeated = held and canonical(held["value"]) == canonical(new.value)
-    row["unit"] = new.unit or (held["unit"] if held and repeated else None)
+    row["unit"] = new.unit or (held["unit"] if held and repeated and keeps_unit else None)
     stored = edit.affirm(row, given(labels=new.labels, visibility=new.visibility))
     edit.save()
     if new.visibility == "private":
@@ -109,10 +110,14 @@ class Facts:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def put(self, caller: Caller, namespace: str, key: str, fact: str, new: NewFact) -> Fact:
+    async def put(
+        self, caller: Caller, namespace: str, key: str, fact: str, new: NewFact, *, keeps_unit: bool = True
+    ) -> Fact:
         caller.require(Right.WRITE)
         return await self._database.write(
-            lambda connection: put_fact(connection, find_entity(connection, caller, namespace, key), fact, new),
+            lambda connection: put_fact(
+                connection, find_entity(connection, caller, namespace, key), fact, new, keeps_unit
+            ),
             stales=Stales.RECORDS,
         )
 

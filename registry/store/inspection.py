@@ -26,12 +26,14 @@ class Inspection:
     machines: list[MachineStatus]
 
 
-def inspect(dialect: Dialect) -> Inspection | None:
+def inspect(dialect: Dialect, *, was_used: bool) -> Inspection | None:
     """None if it awaits an upgrade. Raises Failure if it cannot be used."""
     with dialect.failing_as(f"Cannot use {dialect.name}: {{}}."), dialect.inspected() as connection:
         if damage := dialect.damage_in(connection):
             raise Failure(f'it is damaged ({damage}). Stop the service, and run "lkr restore FILE"')
-        if revision_of(connection) != revisions()[-1]:
+        if (revision := revision_of(connection)) is None and was_used:
+            raise Failure('it is empty. Bring the data back with "lkr restore FILE"')
+        if revision != revisions()[-1]:
             return None
         return Inspection(
             database_id(connection),

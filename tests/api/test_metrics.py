@@ -11,6 +11,7 @@ def test_metrics_count_requests_jobs_collectors_and_disks_and_hold_no_stored_tex
         move_in(stopped.start())
         stopped.save("Otters swim.")
         stopped.call("GET", "/otters")
+        stopped.ok("PUT", "/v1/namespaces/machines/entities/cellar.sdb/facts/temperature_c", {"value": 10**400})
         wait_for(lambda: stopped.get("/v1/status")["llm"] == "failed")
         text = stopped.call("GET", "/metrics").text
     samples = [it for family in text_string_to_metric_families(text) for it in family.samples]

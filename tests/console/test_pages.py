@@ -158,3 +158,29 @@ def test_it_speaks_the_browsers_language_until_told_otherwise_and_fits_a_phone(f
         press(page, "English")
         press(page, "Dark")
         expect(page.locator("html[lang=en][data-theme=dark] h1")).to_have_text("Tokens")
+
+
+def test_a_fact_that_is_saved_unchanged_stays_as_it_was_and_a_unit_can_go(fresh, page):
+    for value in (" 12", "12", "a\r\nb", "a\nb", "\n\nx", " ", "a\0b", [1, "2"], 3.5):
+        fresh.ok("PUT", f"{ME}/facts/odd", {"value": value, "unit": "cm"})
+        page.goto("/console/facts/profile/me/fact/odd")
+        page.get_by_label("Unit").fill("")
+        press(page, "Save")
+        expect(page.get_by_role("status")).to_have_text("Saved.")
+        assert [fresh.get(f"{ME}/facts/odd")[name] for name in ("value", "unit")] == [value, None]
+
+
+def test_a_new_entity_does_not_replace_one_and_a_name_keeps_its_comma(fresh, page):
+    page.goto("/console")
+    follow(page, "Facts")
+    page.get_by_label("Key").fill("me")
+    page.get_by_label("Type").fill("project")
+    press(page, "Add")
+    expect(main(page)).to_contain_text("exists already")
+    [memory] = fresh.save("A note.")
+    fresh.ok("PATCH", f"/v1/memories/{memory}", {"people": ["Smith, John"]})
+    page.goto(f"/console/memories/{memory}")
+    page.get_by_label("People").fill("Smith, John, Ann")
+    press(page, "Analyse again")
+    expect(page.get_by_role("status")).to_contain_text("analysed again")
+    assert fresh.get(f"/v1/memories/{memory}")["people"] == ["Smith, John", "Ann"]

@@ -39,6 +39,7 @@ def server(*, reads=10**6, keeps_schema=True, only_thinks=False, counts=True, na
         ({"name": "another"}, "fault llm: .* no model m. It has: another"),
         ({"keeps_schema": False}, "fault llm schema"),
         ({"reads": 4096}, "fault llm context: The prompt was cut: 4,096 of"),
+        ({"reads": 7000}, "fault llm context: The prompt was cut"),
         ({"reads": 4096, "only_thinks": True}, "fault llm context: The prompt was cut"),
         ({"reads": 4096, "refuses": True}, "fault llm context: The server refused"),
         ({"reads": 4096, "counts": False}, "warning llm context"),

@@ -64,6 +64,8 @@ def test_a_database_that_is_newer_damaged_or_gone_is_named(fresh):
         content.seek(4096 * 3)
         content.write(b"\xff" * 8192)
     assert "is damaged" in troubles(fresh)
+    file.write_bytes(b"")
+    assert "it is empty" in troubles(fresh)
     file.unlink()
     assert "is missing" in troubles(fresh)
 
@@ -90,6 +92,8 @@ def test_a_backup_that_is_missing_old_or_damaged_is_named(fresh):
     assert "5 days old" in troubles(fresh)
     file.write_bytes(file.read_bytes()[:-200])
     assert f"fault backup: {file} is damaged" in troubles(fresh)
+    file.with_name("daily-2026-01-02.zip").symlink_to("gone")
+    assert "fault backup: Cannot read" in troubles(fresh)
 
 
 def test_a_stuck_queue_and_failed_analyses_are_named(stopped):
@@ -107,9 +111,12 @@ def test_a_stuck_queue_and_failed_analyses_are_named(stopped):
 
 def test_a_service_that_is_another_or_refuses_the_token_is_named(fresh, other):
     assert "fault service" in troubles(fresh, LKR_TOKEN="lkr_wrong")
+    token = fresh.token_for("collector", machine="box")
+    assert troubles(fresh, LKR_TOKEN=token, LKR_MACHINE="box") == ""
+    assert "for the machine box" in troubles(fresh, LKR_TOKEN=token)
     assert "another database" in troubles(fresh, LKR_URL=other.start().url, LKR_TOKEN=other.token)
-    with StandIn(lambda *_: b"<html>") as stranger:
-        assert "not as a registry does" in troubles(fresh, LKR_PORT=stranger.url.rpartition(":")[2])
+    with StandIn(lambda *_: {"ok": True}) as stranger:
+        assert "not as a registry" in troubles(fresh, LKR_PORT=stranger.url.rpartition(":")[2])
 
 
 def test_a_collector_that_fails_or_is_silent_is_named_with_its_command(fresh, tmp_path):

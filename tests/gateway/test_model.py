@@ -217,3 +217,15 @@ def test_a_command_wins_over_what_looks_like_a_clients_template(home):
 def test_tools_that_are_required_are_never_dropped_silently(home):
     with pytest.raises(openai.BadRequestError, match="tool_choice"):
         home.say("Hi", tools=[tool("t", 9000)], tool_choice="required")
+
+
+def test_a_connection_that_the_server_drops_before_answering_is_made_again(home):
+    answer = home.model.reply
+
+    def drops_the_first(path, body):
+        if len(home.model.chats) == 1:
+            raise ConnectionError
+        return answer(path, body)
+
+    home.model.reply = drops_the_first
+    assert home.say("Hi") == "Hello."

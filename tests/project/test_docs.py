@@ -37,5 +37,5 @@ def test_the_readme_links_every_page():
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
-        headings = re.findall(r"(?m)^#+ (.+)", (page.parent / target if target else page).read_text("utf-8"))
+        headings = re.findall(r"(?m)^#+ (.+)", (page.parent / target if target else page).read_text("utf-8", "replace"))
         assert not anchor or anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]

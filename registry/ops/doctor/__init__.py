@@ -15,6 +15,9 @@ async def examine() -> AsyncGenerator[Finding, None]:
     except Failure as failure:
         yield Finding("settings", "fault", f"{failure} Nothing else can be checked until it is mended.")
         return
+    except OSError as error:
+        yield Finding("permissions", "fault", f"Cannot reach {error.filename}. You must be able to enter its folder.")
+        return
     stored, of_database = data.database(config)
     for finding in (*files.settings(config), *files.permissions(), *of_database):
         yield finding

@@ -21,11 +21,13 @@ def database(config: Config) -> tuple[Inspection | None, list[Finding]]:
     folder = data_folder()
     file = folder / DATABASE_FILE
     try:
+        was_used = not config.database_url and (folder / OWNER_TOKEN_FILE).exists()
         if not config.database_url and not file.exists():
-            if (folder / OWNER_TOKEN_FILE).exists():
+            if was_used:
                 raise Failure(f'{file} is missing. Bring it back with "lkr restore FILE".')
-            return None, [Finding("database", "note", 'There is none yet. "lkr serve" makes it.')]
-        stored = inspect(dialect := dialect_of(folder, config.database_url))
+            text = f"It is at {config.url}." if config.url else 'There is none yet. "lkr serve" makes it.'
+            return None, [Finding("database", "note", text)]
+        stored = inspect(dialect := dialect_of(folder, config.database_url), was_used=was_used)
     except (Failure, OSError) as failure:
         return None, [Finding("database", "fault", str(failure))]
     if stored is None:
@@ -43,6 +45,13 @@ def database(config: Config) -> tuple[Inspection | None, list[Finding]]:
 
 
 def backups(config: Config, stored: Inspection | None) -> Iterator[Finding]:
+    try:
+        yield from _backups(config, stored)
+    except OSError as error:
+        yield Finding("backup", "fault", f"Cannot read {error.filename}: {error.strerror}.")
+
+
+def _backups(config: Config, stored: Inspection | None) -> Iterator[Finding]:
     advice = 'The service makes one daily, and logs why if it cannot. Make one now with "lkr backup FILE".'
     newest = next(iter(daily_backups(data_folder())), None)
     if not config.backups:

@@ -11,6 +11,7 @@ from registry.config import Config
 from registry.ops.doctor.finding import Finding
 
 OTHERS = 0o077
+ONLY_READ = (".token", ".secret", ".toml", ".zip")
 
 
 def settings(config: Config) -> Iterator[Finding]:
@@ -31,8 +32,9 @@ def permissions() -> Iterator[Finding]:
     folder, found = data_folder(), []
     try:
         for path in (folder, *folder.iterdir()) if folder.exists() else ():
-            if not os.access(path, os.R_OK | os.W_OK):
-                found.append(f"You cannot write to {path}. Run: sudo chown -R $USER {_quoted(folder)}")
+            if not os.access(path, os.R_OK if path.suffix in ONLY_READ else os.R_OK | os.W_OK):
+                mend = "chmod u+rwX" if path.stat().st_uid == os.getuid() else "sudo chown -R $USER"
+                found.append(f"You cannot use {path}. Run: {mend} {_quoted(path)}")
             elif path.stat().st_mode & OTHERS and path.suffix != ".toml":
                 found.append(f"Other users may read {path}. Run: chmod go= {_quoted(path)}")
     except FileNotFoundError:  # a draft of the running service

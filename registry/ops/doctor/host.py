@@ -6,13 +6,17 @@ import secrets
 import shutil
 import subprocess
 from collections.abc import Iterator, Mapping
+from http import HTTPStatus
+
+import msgspec
 
 from collectors.errors import Failure, Refused, Unreachable
 from collectors.gather import deadline_of, gather
 from collectors.snapshot import Outcome
 from collectors.source import Live
-from collectors.transport import Transport
+from collectors.transport import Transport, path_of
 from registry.config import Config
+from registry.model.status import Status
 from registry.ops.doctor.finding import Finding
 from registry.ops.systemd import COLLECTOR, REGISTRY, unit_folder, unit_text
 from registry.store.inspection import Inspection
@@ -27,23 +31,40 @@ def service(config: Config, stored: Inspection | None) -> tuple[bool, Finding]:
     """And whether it is up."""
     url = config.registry_url
     try:
-        status = Transport(url, config.bearer_token(), SECONDS).call("GET", "/v1/status")
+        registry = Transport(url, config.bearer_token(), SECONDS)
+        if (status := _status(registry, config.machine)) is None:
+            return True, Finding("service", "ok", f"{url} takes the snapshots of {config.machine}.")
     except Unreachable as failure:
         is_down = "refused" in str(failure) and not config.url
         return False, Finding("service", "note" if is_down else "fault", str(failure))
     except Refused as refusal:
-        if refusal.status == 403:  # a collector's token, which is all that such a machine needs
-            return True, Finding("service", "ok", f"{url} answers, and knows the token.")
         return True, Finding("service", "fault", f"{url} refuses: {refusal}")
+    except msgspec.ValidationError:
+        return False, Finding("service", "fault", f"{url} answers, but not as a registry of this release does.")
     except (Failure, OSError) as failure:
         return False, Finding("service", "fault", str(failure))
-    if stored and status["database_id"] != stored.database_id:
+    if stored and status.database_id != stored.database_id:
         return True, Finding("service", "warning", f"{url} serves another database than the one checked here.")
-    if status["version"] != VERSION:
-        return True, Finding("service", "warning", f"{url} runs {status['version']}, not {VERSION}. Restart it.")
-    if "failed" in (status["embedder"], status["llm"]):
-        return True, Finding("service", "warning", f"{url} answers, but says: {' '.join(status['notices'])}")
+    if status.version != VERSION:
+        return True, Finding("service", "warning", f"{url} runs {status.version}, not {VERSION}. Restart it.")
+    if "failed" in (status.embedder, status.llm):
+        return True, Finding("service", "warning", f"{url} answers, but says: {' '.join(status.notices)}")
     return True, Finding("service", "ok", f"{url} answers.")
+
+
+def _status(registry: Transport, machine: str) -> Status | None:
+    """None for the token of this machine's collector, which may not read it."""
+    try:
+        return msgspec.convert(registry.call("GET", "/v1/status"), Status)
+    except Refused as refusal:
+        if refusal.status != HTTPStatus.FORBIDDEN:
+            raise
+    try:
+        registry.call("GET", path_of("machines", machine, "snapshot"))
+    except Refused as refusal:
+        if refusal.status != HTTPStatus.NOT_FOUND:
+            raise
+    return None
 
 
 def units() -> Iterator[Finding]:

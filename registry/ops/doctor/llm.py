@@ -18,6 +18,7 @@ from registry.providers.llm import LLM
 MOST_REPLY_TOKENS, MOST_PROBED_TOKENS = 2048, 32_768
 FILLED, FILLED_FOR_A_REPLY = 0.9, 0.7  # of the context
 FILLER, SAMPLE = " the", 100  # one token to most models, but that is measured
+SLACK_TOKENS = 16  # by which the start of one prompt may differ from another's
 SCHEMA = {
     "type": "object",
     "properties": {"colour": {"type": "string", "enum": ["teal"]}},
@@ -44,7 +45,9 @@ async def examine(config: Config) -> AsyncGenerator[Finding, None]:
         check = "llm context"
         yield await _context(model)
     except ModelFailure as failure:
-        yield Finding(check, "fault", str(failure))
+        is_other_api = check == "llm" and "status 404" in str(failure)
+        advice = " An address that ends in /v1 goes with LKR_LLM_API=openai." if is_other_api else ""
+        yield Finding(check, "fault", f"{failure}{advice}")
 
 
 async def _ask(model: ChatModel, text: str, most_tokens: int, form: dict[str, Any] | None = None) -> Delta:
@@ -54,6 +57,7 @@ async def _ask(model: ChatModel, text: str, most_tokens: int, form: dict[str, An
         async for delta in deltas:
             whole.content += delta.content
             whole.reasoning += delta.reasoning
+            whole.finish_reason = delta.finish_reason or whole.finish_reason
             whole.usage = delta.usage or whole.usage
     if thought := _THOUGHT.match(whole.content):
         whole.reasoning, whole.content = thought[0], whole.content[thought.end() :]
@@ -61,7 +65,8 @@ async def _ask(model: ChatModel, text: str, most_tokens: int, form: dict[str, An
 
 
 def _only_thought(reply: Delta) -> bool:
-    return bool(reply.reasoning) and not reply.content.strip()
+    """Some servers do not show the thoughts."""
+    return bool(reply.reasoning or reply.finish_reason == "length") and not reply.content.strip()
 
 
 async def _schema(model: ChatModel) -> Finding:
@@ -74,7 +79,7 @@ async def _schema(model: ChatModel) -> Finding:
     try:
         if msgspec.json.decode(reply.content) == {"colour": "teal"}:
             return Finding("llm schema", "ok", "The server keeps a reply to a JSON schema.")
-    except msgspec.DecodeError:
+    except (msgspec.DecodeError, RecursionError):
         pass
     return Finding("llm schema", "fault", "The server ignores a JSON schema, so analyses will fail. Upgrade it.")
 
@@ -104,7 +109,7 @@ async def _probe(model: ChatModel, context: int, advice: str) -> Finding:
     each = max(round(each), 1)
     fillers = int(context * FILLED - short) // each
     sent, read = short + fillers * each, await _tokens_read(model, fillers)
-    if read < sent * FILLED:
+    if read < sent - SLACK_TOKENS:
         return Finding("llm context", "fault", f"The prompt was cut: {read:,} of {sent:,} tokens were read. {advice}")
     return Finding("llm context", "ok", f"It read all of a prompt of {read:,} tokens.")
 
