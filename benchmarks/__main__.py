@@ -5,12 +5,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import answers, collector, console, gateway, recall, service, transfer
+from benchmarks import answers, collector, console, gateway, recall, service, soak, transfer
 from tests.service import ROOT
 
 BENCHMARKS = {
     run.__name__: run
-    for module in (service, answers, recall, gateway, collector, transfer, console)
+    for module in (service, answers, recall, gateway, collector, transfer, console, soak)
     for run in module.BENCHMARKS
 }
 

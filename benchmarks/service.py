@@ -82,9 +82,9 @@ def saves(folder):
             lkr.settle()
             return rate
 
-        def save_beside_reads():
+        def save_beside_reads(clients):
             reading = pool.submit(request_rate, f"{lkr.url}/v1/namespaces/profile/entities/me", lkr.token)
-            rate = save(1)
+            rate = save(clients)
             reading.result()
             return rate
 
@@ -92,7 +92,8 @@ def saves(folder):
             "/health": lambda: request_rate(f"{lkr.url}/health"),
             "saves": save,
             "saves from one client": lambda: save(1),
-            "saves from one client, beside 16 that read": save_beside_reads,
+            "saves, beside 16 clients that read": lambda: save_beside_reads(16),
+            "saves from one client, beside 16 that read": lambda: save_beside_reads(1),
         }
         show(side_by_side(cases), "/s", against="/health")
         show({"longest queue of analyses when the load stopped": max(backlogs)}, "jobs")
@@ -120,7 +121,8 @@ def idle(folder):
         lkr.output("save", NOTES[1])
         lkr.output("ask", "What are my PC's specs?")
         time.sleep(3)
-        show({"resident memory": psutil.Process(lkr.process.pid).memory_info().rss / 1e6}, "MB")
+        show({"resident memory": (service := psutil.Process(lkr.process.pid)).memory_info().rss / 1e6}, "MB")
+        show({"of a core, over half a minute": service.cpu_percent(30)}, "%")
 
 
 BENCHMARKS = (reads, saves, commands, idle)

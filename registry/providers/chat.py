@@ -169,6 +169,9 @@ class ChatModel:
                 500,
                 msgspec.json.encode({"error": chunk.error}).decode(),
             )
+        pieces = (chunk.message, *(choice.delta for choice in chunk.choices or ()))
+        if any(not isinstance(call.get("function") or {}, dict) for it in pieces for call in it.tool_calls or ()):
+            raise ModelFailure(f"{self.llm.server.name} sent a tool call that is not of its API.")
         if not self.llm.is_ollama:
             choice = chunk.choices[0] if chunk.choices else _Choice()
             piece, thought = choice.delta, choice.delta.reasoning_content or choice.delta.reasoning

@@ -1,0 +1,49 @@
+"""A model or a search engine that misbehaves costs one reply at most."""
+
+import time
+
+import openai
+import pytest
+
+from tests.gateway.household import Household, piece
+from tests.service import wait_for
+from tests.stand_ins import StandIn
+
+NONSENSE = [b"", b"<html>", b"\xff\xfe", b"null", b"[" * 100_000, b'{"results": 7, "message": 7, "embeddings": 7}']
+
+
+def drips():
+    while True:
+        yield b" "
+        time.sleep(0.1)
+
+
+def test_a_model_that_answers_nonsense_gives_an_error_and_is_used_again(stopped):
+    with Household(stopped) as home:
+        answer = home.model.reply
+        for reply in (*NONSENSE, piece("/api/chat", tool_calls=[{"function": 7}])):
+            home.model.reply = lambda *_, reply=reply: reply
+            with pytest.raises(openai.InternalServerError) as failure:
+                home.say("Hi")
+            assert failure.value.status_code == 502, reply
+        home.model.reply = answer
+        assert home.say("Hi") == "Hello."
+
+
+def test_a_search_engine_that_answers_nonsense_or_drips_is_done_without(stopped):
+    with Household(stopped) as home:
+        for reply in (*NONSENSE, drips()):
+            home.engine.respond = lambda *_, reply=reply: reply
+            assert "the search failed" in home.say("/web otters")
+
+
+@pytest.mark.parametrize(
+    "reply", [b"<html>", b'{"embeddings": [[1e999]]}', b'{"embeddings": [[], [1]]}', None], ids=lambda it: repr(it)
+)
+def test_an_embedder_that_answers_nonsense_or_drips_leaves_keywords(stopped, reply):
+    with StandIn(lambda *_: reply or drips()) as embedder:
+        stopped.set(embedder="ollama", embedder_url=embedder.url, embedder_model="e")
+        stopped.start().save("Otters swim in the harbour.")
+        wait_for(lambda: embedder.requests)
+        assert stopped.recalled("Where do otters swim?") == ["Otters swim in the harbour."]
+    assert "Traceback" not in stopped.log.read_text()
