@@ -1,36 +1,18 @@
-"""A request, with who made it and what serves it."""
+"""A request of the REST API, and its JSON body."""
 
 from functools import cache
-from typing import Any, cast
+from typing import Any
 
 import msgspec
-from litestar import Request
-from litestar.datastructures import State
 from litestar.exceptions import HTTPException
 from litestar.status_codes import HTTP_415_UNSUPPORTED_MEDIA_TYPE
 
-from registry.assistant import Assistant
-from registry.model.access import Caller
+from registry.assistant.served import Served
 from registry.model.errors import Invalid
 from registry.model.names import MAX_VALUE_DEPTH, in_words
-from registry.store import Store
 
 
-class Call(Request[Caller, None, State]):
-    """Attributes, not injected dependencies: resolving two of those costs more than a cached read."""
-
-    @property
-    def caller(self) -> Caller:
-        return self.user
-
-    @property
-    def store(self) -> Store:
-        return cast("Store", self.app.state["store"])
-
-    @property
-    def assistant(self) -> Assistant:
-        return cast("Assistant", self.app.state["assistant"])
-
+class Call(Served):
     async def json(self) -> Any:
         """Decode straight into the handler's type. Litestar's own way is lax, and takes "5" for 5."""
         if self.content_type[0] != "application/json":

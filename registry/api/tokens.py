@@ -7,7 +7,7 @@ from litestar.params import JSONBody, QueryParameter
 
 from registry.api.call import Call
 from registry.api.parameters import Cursor, Limit, key_in_path
-from registry.model.access import IssuedToken, NewToken, SignInLink, Token
+from registry.model.access import SIGN_IN_PATH, IssuedToken, NewToken, SignInLink, Token
 from registry.model.names import DEFAULT_PAGE
 from registry.model.page import Page
 
@@ -47,8 +47,8 @@ async def revoke_token(request: Call, token_id: TokenId) -> None:
 @post("/v1/sign-in-links")
 async def create_sign_in_link(request: Call) -> SignInLink:
     """For `lkr open`. The session that it begins ends when this token is revoked."""
-    code = await request.store.sessions.make_link(request.caller, request.headers["authorization"].split()[-1])
-    return SignInLink(f"/console/sign-in?code={code}")
+    code = await request.store.sessions.make_link(request.caller, request.token)
+    return SignInLink(f"{SIGN_IN_PATH}?code={code}")
 
 
 TAG = "Tokens"

@@ -12,7 +12,8 @@ from registry.api.metrics import Requests
 from registry.api.openapi import OPEN_PATHS
 from registry.api.problems import status_and_detail
 from registry.config import host_name
-from registry.console.visit import SIGN_IN_PATH, error_page, is_console, session_of
+from registry.console.visit import error_page, is_console, session_of
+from registry.model.access import SIGN_IN_PATH
 from registry.model.errors import Forbidden, Invalid, RegistryError, Unauthenticated
 from registry.store import Store
 

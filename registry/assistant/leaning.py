@@ -52,6 +52,10 @@ def kinds_in(folded: str, table: str = "routing") -> list[str]:
     return [name for name, pattern in _patterns(table).items() if pattern.search(folded)]
 
 
+def is_of_kind(folded: str, kind: str) -> bool:
+    return bool(_patterns("routing")[kind].search(folded))
+
+
 def cues_of(folded: str, kinds: list[str]) -> set[str]:
     """Its words or characters, alone and in pairs, and its kinds, alone and in pairs."""
     pieces = [

@@ -4,7 +4,7 @@ import math
 import re
 from dataclasses import dataclass, replace
 
-from registry.assistant.leaning import Leaning, cues_of, kinds_in, leaning_of, leaning_to_web
+from registry.assistant.leaning import Leaning, cues_of, is_of_kind, kinds_in, leaning_of, leaning_to_web
 from registry.enrich.sensitivity import sensitivity_of
 from registry.language.text import both_ends, fold
 from registry.model.index import Floats
@@ -81,7 +81,7 @@ def _is_private(folded: str, guards: list[str]) -> bool:
     if "on_the_web" in guards:
         return False
     is_disclosure = sensitivity == "sensitive" and "first_person" in guards
-    return is_disclosure or "follow_up" in guards or "own" in kinds_in(folded)
+    return is_disclosure or "follow_up" in guards or is_of_kind(folded, "own")
 
 
 def may_name_a_person(text: str) -> bool:

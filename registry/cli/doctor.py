@@ -13,7 +13,7 @@ from collectors.terminal import json_option, say, say_json
 def doctor(as_json: bool) -> None:
     """Check the settings, the data, the collectors and the models, and say what would mend each.
 
-    It changes nothing, and works while the service is down. The exit status is 1 only if there is a fault.
+    It changes no data, and works while the service is down. The exit status is 1 only if there is a fault.
     """
     from registry.ops.doctor import examine
     from registry.ops.doctor.finding import Finding

@@ -9,19 +9,16 @@ from urllib.parse import parse_qsl
 import msgspec
 from litestar import MediaType, Request, Response
 from litestar.connection import ASGIConnection
-from litestar.datastructures import State
 from litestar.response import Redirect
 
-from registry.assistant import Assistant
+from registry.assistant.served import Served
 from registry.console.rendering import HEADERS, WORDS, environment
 from registry.model.access import Caller, Right
 from registry.model.errors import Invalid
 from registry.model.names import Key, Language, in_words
-from registry.store import Store
 
 AnyRequest = Request[Any, Any, Any]
 
-SIGN_IN_PATH = "/console/sign-in"
 PAGE_SIZE, MOST_FIELDS = 25, 50
 PREFERENCES = {"language": ("ja", "en"), "theme": ("light", "dark"), "view": ("public", "owner")}
 _TYPED = "typed in the form"
@@ -85,19 +82,11 @@ def checked(value: object, kind: Any) -> Any:
         raise Invalid(f"That is not valid: {in_words(str(error))}.") from None
 
 
-class Visit(Request[Caller, None, State]):
+class Visit(Served):
     @property
     def caller(self) -> Caller:
         """The owner, or while they look through its eyes, the public assistant."""
         return self.user.as_public() if _preference(self, "view") == "public" else self.user
-
-    @property
-    def store(self) -> Store:
-        return cast("Store", self.app.state["store"])
-
-    @property
-    def assistant(self) -> Assistant:
-        return cast("Assistant", self.app.state["assistant"])
 
     @property
     def language(self) -> Language:

@@ -3,11 +3,11 @@
 from contextlib import ExitStack, aclosing
 from typing import Any
 
-from litestar import Request, get, post
-from litestar.datastructures import State
+from litestar import get, post
 from litestar.handlers import HTTPRouteHandler
 from litestar.types import ASGIApp, Receive, Scope, Send
 
+from registry.assistant.served import Served
 from registry.gateway.limits import (
     MOST_BODY_BYTES,
     MOST_TASK_CHARACTERS,
@@ -21,8 +21,6 @@ from registry.gateway.request import read_chat
 from registry.gateway.responses import send_stream, send_whole, until_disconnect
 from registry.model.access import Caller
 from registry.model.errors import NotFound
-
-Call = Request[Caller, None, State]
 
 OWN_ASSISTANT = {"owner": "local-assistant", "assistant": "local-assistant", "scoped": "world-assistant"}
 
@@ -47,16 +45,16 @@ def gateway_handlers(replies: Replies) -> list[HTTPRouteHandler]:
     limits = Limits()
 
     @get("/openai/v1/models", include_in_schema=False)
-    async def list_assistants(request: Call) -> dict[str, Any]:
+    async def list_assistants(request: Served) -> dict[str, Any]:
         return {"object": "list", "data": list(map(_described, assistants_of(request.user)))}
 
     @get("/openai/v1/models/{name:str}", include_in_schema=False)
-    async def get_assistant(request: Call, name: str) -> dict[str, Any]:
+    async def get_assistant(request: Served, name: str) -> dict[str, Any]:
         _acting_as(request.user, name)
         return _described(name)
 
     @post("/openai/v1/chat/completions", include_in_schema=False)
-    async def complete_chat(request: Call) -> ASGIApp:
+    async def complete_chat(request: Served) -> ASGIApp:
         is_guest, content = request.user.role not in OWN_ASSISTANT, bytearray()
         async for chunk in request.stream():
             content += chunk
@@ -75,8 +73,7 @@ def gateway_handlers(replies: Replies) -> list[HTTPRouteHandler]:
         async def respond(_scope: Scope, receive: Receive, send: Send) -> None:
             with ExitStack() as held:
                 if is_guest:
-                    token = request.headers["authorization"].split()[-1]
-                    held.enter_context(limits.turn(token, user_of(request.headers, chat.body.user)))
+                    held.enter_context(limits.turn(request.token, user_of(request.headers, chat.body.user)))
                 await until_disconnect(answer(send), receive)
 
         return respond

@@ -56,6 +56,7 @@ class Caller(Struct, frozen=True, cache_hash=True):
             raise Forbidden(f"This token is for the machine {self.machine}, not {machine}. Set LKR_MACHINE to match.")
 
 
+SIGN_IN_PATH = "/console/sign-in"
 OWNER, ASSISTANT = Caller("owner"), Caller("assistant")
 
 

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 import yaml
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from tests.console.browsing import browser_of
 from tests.openapi_file import FILE
-from tests.service import program
 
 
 @pytest.fixture(scope="module")
@@ -55,8 +55,8 @@ def test_schemathesis_finds_nothing(fresh, tmp_path):
 
 
 def test_the_browser_authorises_and_sends_a_call_offline(shared):
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=program("chromium")).new_page()
+    with browser_of() as browser:
+        page = browser.new_page()
         asked, errors = [], []
         page.on("request", lambda request: asked.append(request.url))
         page.on("console", lambda message: message.type == "error" and errors.append(message.text))
