@@ -1,6 +1,6 @@
 """The assistants, behind OpenAI's chat API."""
 
-from contextlib import ExitStack, aclosing
+from contextlib import aclosing, nullcontext
 from typing import Any
 
 from litestar import get, post
@@ -67,14 +67,13 @@ def gateway_handlers(replies: Replies) -> list[HTTPRouteHandler]:
             check_size(len(chat.typed), most, "message, in characters,")
 
         async def answer(send: Send) -> None:
-            async with aclosing(replies.reply(caller, chat)) as deltas:
-                await (send_stream if chat.body.stream else send_whole)(chat.body, deltas, send)
+            """A guest's turn ends in the step that sends the last byte, so their next request cannot overtake it."""
+            with limits.turn(request.token, user_of(request.headers, chat.body.user)) if is_guest else nullcontext():
+                async with aclosing(replies.reply(caller, chat)) as deltas:
+                    await (send_stream if chat.body.stream else send_whole)(chat.body, deltas, send)
 
         async def respond(_scope: Scope, receive: Receive, send: Send) -> None:
-            with ExitStack() as held:
-                if is_guest:
-                    held.enter_context(limits.turn(request.token, user_of(request.headers, chat.body.user)))
-                await until_disconnect(answer(send), receive)
+            await until_disconnect(answer(send), receive)
 
         return respond
 
