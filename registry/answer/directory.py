@@ -94,7 +94,7 @@ class View:
         self._known: dict[tuple[str, str], Subject] = {}
 
     async def refresh(self) -> None:
-        if (version := self.store.version) != self._version:
+        if (version := self.store.names_version) != self._version:
             if (listings := await self.store.entities.listings(self.caller)) != self.directory.listings:
                 directory = await asyncio.to_thread(Directory, listings)
                 self.directory = directory if version >= self._version else self.directory

@@ -27,14 +27,14 @@ def refusal(request: Request[Any, Any, Any], error: Exception) -> Response[Any]:
 
 class Gate:
     def __init__(self, app: Litestar, store: Store, host_names: frozenset[str], requests: Requests) -> None:
-        self._app = app
+        self.app = app
         self._store = store
         self._host_names = host_names
         self._requests = requests
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != ScopeType.HTTP:
-            await self._app(scope, receive, send)
+            await self.app(scope, receive, send)
             return
         start, method = perf_counter(), scope["method"]
 
@@ -45,7 +45,7 @@ class Gate:
                 )
             return send(message)
 
-        respond: ASGIApp = self._app
+        respond: ASGIApp = self.app
         try:
             await self._admit(scope)
         except RegistryError as error:

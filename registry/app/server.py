@@ -50,7 +50,7 @@ def serve(config: Config, listener: socket.socket, on_ready: Callable[[], None])
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, lambda *_: None)
         # By default a busy thread keeps the interpreter for 5 ms, and every request would wait that long.
-        sys.setswitchinterval(0.0005)
+        sys.setswitchinterval(0.0001)
         gc.freeze()
         gc.set_threshold(5000)  # a request makes hundreds of objects, and nearly all go without a collection
         _Server(settings, on_ready).run([listener])

@@ -5,6 +5,7 @@ from typing import Any
 
 from litestar import get, post
 from litestar.handlers import HTTPRouteHandler
+from litestar.params import FromPath
 from litestar.types import ASGIApp, Receive, Scope, Send
 
 from registry.assistant.served import Served
@@ -49,7 +50,7 @@ def gateway_handlers(replies: Replies) -> list[HTTPRouteHandler]:
         return {"object": "list", "data": list(map(_described, assistants_of(request.user)))}
 
     @get("/openai/v1/models/{name:str}", include_in_schema=False)
-    async def get_assistant(request: Served, name: str) -> dict[str, Any]:
+    async def get_assistant(request: Served, name: FromPath[str]) -> dict[str, Any]:
         _acting_as(request.user, name)
         return _described(name)
 

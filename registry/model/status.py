@@ -41,7 +41,9 @@ class Status(Struct):
     version: Annotated[str, Meta(examples=["0.1.0"])]
     database_id: Annotated[str, Meta(description="The same for a database and its backups.")]
     pending: Annotated[int, Meta(description="Jobs that are due or running, and what awaits indexing or a vector.")]
-    unindexed: Annotated[int, Meta(description="Imported memories and documents that recall cannot find yet.")]
+    unindexed: Annotated[
+        int, Meta(description="Imported memories, documents and entities that recall cannot find yet.")
+    ]
     embedder: ModelState
     llm: Annotated[ModelState, Meta(description="`failed` while it cannot be reached.")]
     notices: Annotated[list[str], Meta(description="What a model is loading, or why it failed.")]

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -11,10 +11,9 @@ from registry.language.aside import Aside
 from registry.language.effort import map_politely
 from registry.model.access import OWNER, Caller
 from registry.model.index import Entry, Mask, Source
-from registry.model.recall import KINDS
 from registry.model.time import now
 from registry.recall import entries
-from registry.recall.index import Index
+from registry.recall.index import NOTHING, Index
 from registry.recall.vectors import Vectors
 from registry.store import Store
 
@@ -25,7 +24,7 @@ FEWEST_WORTH_DROPPING = 1000
 @dataclass(frozen=True)
 class _Sight:
     version: int
-    texts_version: int
+    revisit: int
     visible: Mask
 
 
@@ -55,7 +54,7 @@ class Indexer:
                 while waiting > 0:
                     waiting -= await rows.index_next(partial(_describe, map_politely), is_bulk=False) or waiting
                 while (due := await rows.entities_due()) and due <= now():
-                    await rows.index_entities(entries.of_entity)
+                    await rows.index_entities(entries.of_entity, is_bulk=False)
             finally:  # a full disk must not keep what is already indexed from being found
                 if self._store.commits != self._caught_up_at:
                     await self._load_new()
@@ -63,7 +62,9 @@ class Indexer:
 
     async def index_bulk(self, aside: Aside) -> bool:
         """A little more of an import. False if there is none."""
-        if found := await self._store.entries.index_next(partial(_describe, aside.map), is_bulk=True):
+        rows = self._store.entries
+        found = await rows.index_next(partial(_describe, aside.map), is_bulk=True)
+        if found := found or await rows.index_entities(entries.of_entity, is_bulk=True):
             await self.catch_up()
         return bool(found)
 
@@ -97,22 +98,35 @@ class Indexer:
 
     async def visible(self, caller: Caller) -> Mask:
         """For `index` as it is on return."""
-        search = self._store.search
         while True:
-            index, sight = self.index, self._sights.get(caller)
-            versions, size, last = (self._store.version, self._store.texts_version), index.size, index.last_id
-            sight = sight if sight and sight.texts_version == versions[1] else None
-            known = sight.visible if sight else np.zeros(1, np.bool_)
-            if sight and sight.version != versions[0]:
-                of_facts = _mask(index, await search.visible_fact_ids(caller))[: len(known)]
-                known = np.where(index["kind"][: len(known)] == KINDS.index("fact"), of_facts, known)
-            if len(known) < size:
-                ids = await search.visible_ids(caller, int(index["id"][len(known) - 1]), last)
-                known = np.append(known, _mask(index, ids)[len(known) : size])
-            if index is not self.index:
-                continue
-            self._sights[caller] = _Sight(*versions, known)
-            return known if len(known) == index.size else np.pad(known, (0, index.size - len(known)))
+            index = self.index
+            sight = await self._with_new(caller, index, await self._revised(caller, index))
+            if index is self.index:
+                self._sights[caller], missing = sight, index.size - len(sight.visible)
+                return np.pad(sight.visible, (0, missing)) if missing else sight.visible
+
+    async def _revised(self, caller: Caller, index: Index) -> _Sight:
+        """The caller's last sight, put right for the writes since."""
+        sight, version = self._sights.get(caller), self._store.version
+        if sight and sight.version == version:
+            return sight
+        revisit, ids = await self._store.search.revisited(sight.revisit if sight else None)
+        if sight is None or ids is None:
+            return _Sight(version, revisit, np.zeros(1, np.bool_))
+        visible = sight.visible
+        if known := sorted(entry for entry in ids if entry <= index["id"][len(visible) - 1]):
+            (visible := visible.copy())[index.positions(known)] = False
+            visible[index.positions(await self._store.search.visible_among(caller, known))] = True
+            visible[NOTHING] = False
+        return _Sight(version, revisit, visible)
+
+    async def _with_new(self, caller: Caller, index: Index, sight: _Sight) -> _Sight:
+        known, size = len(sight.visible), index.size
+        if known == size:
+            return sight
+        ids = await self._store.search.visible_ids(caller, int(index["id"][known - 1]), index.last_id)
+        new = index.mask(np.fromstring(ids, np.int64, sep=" "))[known:size]
+        return replace(sight, visible=np.append(sight.visible, new))
 
     async def tidy(self) -> None:
         """Work out ahead what the callers may see, and drop deleted entries once they are most of the index."""
@@ -138,10 +152,6 @@ class Indexer:
     def _drop_vectors(self, note: bytes | None) -> None:
         self.embedder, self.index.vectors = note, Vectors()
         self.index.vectors.make_room(self.index.size)
-
-
-def _mask(index: Index, ids: str) -> Mask:
-    return index.mask(np.fromstring(ids, np.int64, sep=" "))
 
 
 async def _describe(mapper: Callable[..., Awaitable[list[list[Entry]]]], sources: list[Source]) -> list[Entry]:

@@ -10,6 +10,7 @@ from registry.model.status import Status, Workload
 from registry.model.time import now
 from registry.store.database import Database
 from registry.store.dialects import dialect_of
+from registry.store.dialects.base import Stales
 from registry.store.documents import Documents
 from registry.store.entities import Entities
 from registry.store.entries import Entries
@@ -29,7 +30,6 @@ from registry.store.sorting import Sortings
 from registry.store.status import read_status, read_workload
 from registry.store.tokens import Tokens
 from registry.store.transfer import Transfer
-from registry.store.writer import Stales
 
 
 class Store:
@@ -58,12 +58,8 @@ class Store:
         self.signing_key = database.signing_key
         self.erased = database.erased
         self.is_shared = database.is_shared
-        self.catch_up, self.leads, self.sweep, self.close = (
-            database.catch_up,
-            database.leads,
-            database.sweep,
-            database.close,
-        )
+        self.catch_up, self.leads = database.catch_up, database.leads
+        self.sweep, self.close = database.sweep, database.close
 
     async def status(self, caller: Caller, *, has_model: bool = False) -> Status:
         caller.require(Right.READ_STATUS)
@@ -95,5 +91,5 @@ class Store:
         return self._database.version
 
     @property
-    def texts_version(self) -> int:
-        return self._database.texts_version
+    def names_version(self) -> int:
+        return self._database.names_version

@@ -8,7 +8,8 @@ from sqlalchemy import Connection, RowMapping, Text, select, type_coerce
 from registry.model.chat import Turn, is_shared_id, transcript, turn_key, turns_in
 from registry.store.documents import delete_document, rewrite_document
 from registry.store.forgotten import mark_of, note_forgotten
-from registry.store.tables import documents, memories
+from registry.store.revisits import revisit
+from registry.store.tables import documents, entries, memories
 
 
 def turn_mark(chat: str, turn: str) -> str:
@@ -54,9 +55,11 @@ def cut_turn(connection: Connection, memory: RowMapping) -> None:
             delete_document(connection, chat)
 
 
-def hide_if_secret(connection: Connection, memory_id: str) -> None:
-    """A chat holds its memories' words, and the model may have repeated them."""
+def note_sensitivity(connection: Connection, memory_id: str) -> None:
+    """After it may have changed. A secret hides its chat, which holds its words and whose model may repeat them."""
+    revisit(connection, entries.c.memory_id == memory_id)
     secret = select(memories).filter_by(id=memory_id, sensitivity="secret").where(memories.c.chat_id.is_not(None))
     if memory := connection.execute(secret).mappings().first():
-        hidden = documents.update().where(documents.c.id.in_(_chats_with(connection, memory)))
-        connection.execute(hidden.values(is_secret=True))
+        chats = _chats_with(connection, memory)
+        connection.execute(documents.update().where(documents.c.id.in_(chats)).values(is_secret=True))
+        revisit(connection, entries.c.document_id.in_(chats))

@@ -12,9 +12,9 @@ from sqlalchemy.exc import DBAPIError, OperationalError
 
 from registry.model.errors import Unavailable
 from registry.model.time import LATEST, now
-from registry.store.dialects.base import Dialect, Writes
+from registry.store.dialects.base import Dialect, Stales, Writes
 from registry.store.internals import SIGNING_KEY, read_internal, write_internal
-from registry.store.writer import Stales, Write, Writer
+from registry.store.writer import Write, Writer
 
 T = TypeVar("T")
 Item = TypeVar("Item")
@@ -35,10 +35,10 @@ class Database:
         self._cache: dict[Hashable, object] = {}
         self._version = 0
         self._next_turn = LATEST  # when the first of the cached reads ends
-        self._seen = Writes(-1, -1)
+        self._seen = Writes(-1, -1, -1)
         self._asking: asyncio.Task[None] | None = None
         self.is_shared = self._peers is not None
-        self.texts_version = 0  # it moves when a memory or a document may have been hidden or shown
+        self.names_version = 0  # it moves when the listings of entities may have changed
         self.commits = 0  # it moves with every write
         self.changed = asyncio.Event()
         self.erased = asyncio.Event()
@@ -53,12 +53,12 @@ class Database:
         self._reading.dispose()
         self._writer.close()
 
-    async def write(self, change: Callable[[Connection], T], *, stales: Stales = Stales.ALL) -> T:
+    async def write(self, change: Callable[[Connection], T], *, stales: Stales = Stales.RECORDS) -> T:
         """Apply a change, all or nothing. It is on disk when this returns."""
         return await self.write_with_others(lambda connection, _: [change(connection)], None, stales=stales)
 
     async def write_with_others(
-        self, change: Callable[[Connection, list[Item]], list[T]], item: Item, *, stales: Stales = Stales.ALL
+        self, change: Callable[[Connection, list[Item]], list[T]], item: Item, *, stales: Stales = Stales.RECORDS
     ) -> T:
         """`write`, for a change that takes many items in one call: this one, and those that queue up beside it."""
         result: T = await self._writer.queue(Write(change, item, asyncio.Future(), stales))
@@ -72,7 +72,7 @@ class Database:
             write_internal(connection, SWEEP, b"")
             return [None]
 
-        await self._writer.queue(Write(noted, None, asyncio.Future(), Stales.ALL, self._dialect.after_erasing))
+        await self._writer.queue(Write(noted, None, asyncio.Future(), Stales.RECORDS, self._dialect.after_erasing))
         self.erased.set()
 
     async def sweep(self) -> None:
@@ -154,7 +154,7 @@ class Database:
         assert self._peers
         before, self._seen = self._seen, await self._peers.writes()
         if self._seen != before:
-            self._note_commit(Stales.ALL if self._seen.staling != before.staling else Stales.NOTHING)
+            self._note_commit(max(level for level in Stales if self._seen[level] != before[level]))
             for event in self.woken_by_peers:
                 event.set()
 
@@ -164,7 +164,7 @@ class Database:
 
     def _note_commit(self, stales: Stales) -> None:
         self.commits += 1
-        self.texts_version += stales is Stales.ALL
+        self.names_version += stales is Stales.NAMES
         if stales:
             self._drop_cache()
 

@@ -16,9 +16,9 @@ from registry.store.database import Database
 from registry.store.forgotten import mark_of, note_forgotten
 from registry.store.namespaces import find_namespace
 from registry.store.records import columns_of, given, record
-from registry.store.tables import documents, entries
+from registry.store.revisits import delete_entries, revisit
+from registry.store.tables import documents, entries, memories
 from registry.store.visibility import visible_documents
-from registry.store.writer import stale_cache
 
 INFO = select(*columns_of(DocumentInfo, documents))
 
@@ -56,10 +56,9 @@ def rewrite_document(connection: Connection, document_id: str, *, is_bulk: bool,
 
 
 def index_again(connection: Connection, document_id: str, *, is_bulk: bool) -> None:
-    connection.execute(entries.delete().where(entries.c.document_id == document_id))
+    delete_entries(connection, entries.c.document_id == document_id)
     stop_waiting(connection, [document_id])
     await_indexing(connection, [document_id], is_bulk=is_bulk)
-    stale_cache(connection)
 
 
 def import_marks(external_id: str | None, digest: str) -> list[str]:
@@ -68,6 +67,9 @@ def import_marks(external_id: str | None, digest: str) -> list[str]:
 
 
 def delete_document(connection: Connection, document: RowMapping) -> None:
+    remembered = select(memories.c.id).where(memories.c.chat_id == document["id"])
+    revisit(connection, entries.c.memory_id.in_(remembered))
+    revisit(connection, entries.c.document_id == document["id"])
     turns = connection.scalar(documents.delete().where(documents.c.id == document["id"]).returning(documents.c.turns))
     shared = (turn["id"] for turn in turns or () if is_shared_id(turn["id"]))  # which a branch of the chat has too
     note_forgotten(connection, *(mark_of(turn_key("", turn)) for turn in shared))
@@ -103,6 +105,7 @@ class Documents:
                 raise Conflict(f"The external_id {new.external_id} names an imported chat.")
             if (old["title"], old["hash"]) == (new.title, text_hash(new.text)):
                 connection.execute(documents.update().where(documents.c.id == old["id"]).values(values := access))
+                revisit(connection, entries.c.document_id == old["id"])
             else:
                 values = rewrite_document(connection, old["id"], is_bulk=False, updated_at=now(), **content, **access)
             return record(DocumentInfo, {**old, **values})

@@ -1,26 +1,30 @@
 """Entities, and reading one with its facts."""
 
+from collections.abc import Collection
 from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import CompoundSelect, Connection, RowMapping, and_, bindparam, select, union_all
+from sqlalchemy import CompoundSelect, Connection, RowMapping, and_, bindparam, exists, select, union_all
 
 from registry.model.access import Caller, Right
 from registry.model.errors import Conflict, NotFound
 from registry.model.knowledge import Entity, EntityWithFacts, Fact, Listing, NewEntity
 from registry.model.names import OWNER_ENTITY
 from registry.model.page import Page, page_of
-from registry.model.time import EPOCH, now, utc
+from registry.model.time import EPOCH, TICK, now, utc
 from registry.store.database import Database
+from registry.store.dialects.base import Stales
 from registry.store.forgotten import mark_of, note_forgotten
 from registry.store.namespaces import find_namespace
 from registry.store.records import Query, columns_of, given, record
-from registry.store.tables import entities, facts
+from registry.store.revisits import revisit
+from registry.store.tables import entities, entries, facts
 from registry.store.visibility import visible_entities, visible_facts
-from registry.store.writer import Stales
+from registry.store.writer import stale
 
 STALE = {"index_due": EPOCH}  # set with every change to an entity or its facts
+BULK = EPOCH - TICK  # due, but a recall does not wait for it
 
 
 @lru_cache(256)
@@ -49,7 +53,20 @@ def find_entity(connection: Connection, caller: Caller, namespace: str, key: str
 def add_entity(connection: Connection, namespace: str, key: str, **columns: Any) -> RowMapping:
     values = {"name": key, "aliases": [], "visibility": "private", "written_at": now(), **STALE, **columns}
     statement = entities.insert().values(namespace=namespace, key=key, **values).returning(entities)
+    stale(connection, Stales.NAMES)
     return connection.execute(statement).mappings().one()
+
+
+def update_entity(connection: Connection, entity: RowMapping, **values: Any) -> None:
+    if any(entity[name] != value for name, value in values.items()):
+        connection.execute(entities.update().where(entities.c.id == entity["id"]).values(values | STALE))
+        stale(connection, Stales.NAMES)
+
+
+def index_as_bulk(connection: Connection, ids: Collection[int]) -> None:
+    """Those of them that have nothing in the index, and so nothing in it that is stale."""
+    is_new = ~exists().where(entries.c.entity_id == entities.c.id)
+    connection.execute(entities.update().where(entities.c.id.in_(ids), is_new).values(index_due=BULK))
 
 
 def present_of(entity: RowMapping) -> datetime:
@@ -83,10 +100,10 @@ class Entities:
                 return record(Entity, add_entity(connection, namespace, key, **values))
             if only_new:
                 raise Conflict(f"{namespace}/{key} exists already.")
-            connection.execute(entities.update().where(entities.c.id == entity["id"]).values(values | STALE))
+            update_entity(connection, entity, **values)
             return record(Entity, {**entity, **values})
 
-        return await self._database.write(change, stales=Stales.RECORDS)
+        return await self._database.write(change)
 
     async def get(self, caller: Caller, namespace: str, key: str, as_of: datetime | None = None) -> EntityWithFacts:
         caller.require(Right.READ)
@@ -138,6 +155,11 @@ class Entities:
 
         def change(connection: Connection) -> None:
             entity = find_entity(connection, caller, namespace, key)
+            family = select(entities.c.id).where(
+                (entities.c.id == entity["id"]) | (entities.c.machine_id == entity["id"])
+            )
+            revisit(connection, entries.c.entity_id.in_(family))
+            stale(connection, Stales.NAMES)
             connection.execute(entities.delete().where(entities.c.id == entity["id"]))
             note_forgotten(connection, mark_of("entity", f"{namespace}/{key}"))
 

@@ -11,19 +11,24 @@ from sqlalchemy import Connection, Row, bindparam, exists, false, func, select, 
 from registry.model.access import OWNER
 from registry.model.index import Entry, Source, Text, headed
 from registry.model.knowledge import EntityWithFacts
-from registry.model.time import now
+from registry.model.time import EPOCH, now
 from registry.store.backlog import await_indexing, next_waiting, stop_waiting
 from registry.store.database import Database
-from registry.store.entities import STALE, present_of, with_facts
+from registry.store.dialects.base import Stales
+from registry.store.entities import BULK, present_of, with_facts
 from registry.store.internals import read_internal, write_internal
-from registry.store.tables import backlog, documents, entities, entries, memories, vectors
-from registry.store.writer import Stales
+from registry.store.revisits import revisit
+from registry.store.tables import backlog, documents, entities, entries, facts, memories, vectors
 
-ENTITIES_AT_ONCE = 20
+ENTITIES_AT_ONCE, FACTS_AT_ONCE = 50, 300
 MOST_WORTH_WAITING_FOR = 2000  # sources that are missing from the index. More are indexed as an import's are.
 
 _INSERT = entries.insert()
-_NEXT_DUE = select(func.min(entities.c.index_due))
+_NEXT_DUE = select(func.min(entities.c.index_due)).where(entities.c.index_due > BULK)
+_OF_FACTS = select(entries.c.id, entries.c.fact, entries.c.heading, entries.c.text, entries.c.details).where(
+    entries.c.entity_id == bindparam("id")
+)
+_SET_DUE = entities.update().where(entities.c.id == bindparam("entity"))
 _AFTER = (
     select(entries.c.id, entries.c.terms, entries.c.details, vectors.c.vector)
     .outerjoin_from(entries, vectors)
@@ -83,7 +88,11 @@ class Entries:
         def reset(connection: Connection) -> None:
             if not is_usable(connection):  # unless another process has just done it
                 connection.execute(entries.delete())
-                connection.execute(entities.update().values(STALE))
+                revisit(connection, None)
+                is_bulk = (
+                    connection.execute(select(func.count()).select_from(facts)).scalar_one() > MOST_WORTH_WAITING_FOR
+                )
+                connection.execute(entities.update().values(index_due=BULK if is_bulk else EPOCH))
                 write_internal(connection, "index version", b"%d" % version)
 
         def queue(connection: Connection) -> None:
@@ -98,7 +107,7 @@ class Entries:
             await self._database.write(reset)
         if await self._database.read(lambda connection: connection.scalar(_UNINDEXED.limit(1))):
             await self._database.write(queue, stales=Stales.NOTHING)
-            self.imported.set()
+        self.imported.set()
 
     async def extent(self) -> Extent:
         return await self._database.look_up(lambda connection: Extent(*connection.execute(_EXTENT).one()))
@@ -123,22 +132,32 @@ class Entries:
         )
         return due
 
-    async def index_entities(self, describe: Callable[[int, EntityWithFacts], list[Entry]]) -> None:
-        """The next few that are due. An entry that would be the same stays, with its vector."""
+    async def index_entities(self, describe: Callable[[int, EntityWithFacts], list[Entry]], *, is_bulk: bool) -> bool:
+        """The next few that are due, if there are any. An entry that would be the same stays, with its vector."""
+        due = select(entities).where(entities.c.index_due.between(*((BULK, BULK) if is_bulk else (EPOCH, now()))))
 
         def change(connection: Connection) -> None:
-            due = select(entities).where(entities.c.index_due <= now()).limit(ENTITIES_AT_ONCE)
-            for row in connection.execute(due).mappings().all():
+            turns, new, gone = [], list[Entry](), list[int]()
+            for row in connection.execute(due.limit(ENTITIES_AT_ONCE)).mappings().all():
                 entity, turn = with_facts(connection, OWNER, row, present_of(row))
-                stored = select(entries.c.id, entries.c.fact, entries.c.heading, entries.c.text, entries.c.details)
-                old = {tuple(rest): id_ for id_, *rest in connection.execute(stored.filter_by(entity_id=row["id"]))}
-                made = describe(row["id"], entity)
-                _insert(connection, [e for e in made if not old.pop((e.fact, e.heading, e.text, e.details), None)])
-                if old:
-                    connection.execute(entries.delete().where(entries.c.id.in_(old.values())))
-                connection.execute(entities.update().where(entities.c.id == row["id"]).values(index_due=turn))
+                old = {tuple(rest): id_ for id_, *rest in connection.execute(_OF_FACTS, {"id": row["id"]})}
+                new += [
+                    e for e in describe(row["id"], entity) if not old.pop((e.fact, e.heading, e.text, e.details), 0)
+                ]
+                gone += old.values()
+                turns.append({"entity": row["id"], "index_due": turn})
+                if len(new) + len(gone) >= FACTS_AT_ONCE:
+                    break
+            if turns:
+                revisit(connection, entries.c.entity_id.in_([turn["entity"] for turn in turns]))
+                connection.execute(entries.delete().where(entries.c.id.in_(gone)))
+                connection.execute(_SET_DUE, turns)
+                _insert(connection, new)
 
-        await self._database.write(change, stales=Stales.RECORDS)
+        if is_bulk and not await self._database.look_up(lambda connection: connection.scalar(due.limit(1))):
+            return False
+        await self._database.write(change)
+        return True
 
     async def after(self, entry_id: int, count: int) -> Sequence[Row[*tuple[Any, ...]]]:
         """The id, terms, details and vector of each."""

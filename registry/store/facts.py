@@ -14,13 +14,14 @@ from registry.model.names import MAX_FACTS_PER_ENTITY
 from registry.model.page import Page, page_of
 from registry.model.time import LATEST, TICK, now, time_cursor, utc
 from registry.store.database import Database
+from registry.store.dialects.base import Stales
 from registry.store.entities import STALE, find_entity, present_of
 from registry.store.forgotten import mark_of, note_forgotten, span_mark
 from registry.store.history import Details, History, holds_at
 from registry.store.records import columns_of, given, record
 from registry.store.tables import entities, facts, readings
 from registry.store.visibility import visible_facts
-from registry.store.writer import Stales
+from registry.store.writer import stale
 
 
 def canonical(value: Any) -> bytes:
@@ -63,6 +64,8 @@ def _advance(connection: Connection, entity: RowMapping) -> datetime:
     """The present, and later than every earlier write to the entity."""
     moment: datetime = max(now(), entity["written_at"] + TICK)
     connection.execute(_TOUCH, {"entity": entity["id"], "moment": moment})
+    if entity["machine_id"]:  # a component is listed by its model too
+        stale(connection, Stales.NAMES)
     return moment
 
 
@@ -117,8 +120,7 @@ class Facts:
         return await self._database.write(
             lambda connection: put_fact(
                 connection, find_entity(connection, caller, namespace, key), fact, new, keeps_unit
-            ),
-            stales=Stales.RECORDS,
+            )
         )
 
     async def get(self, caller: Caller, namespace: str, key: str, fact: str, as_of: datetime | None) -> Fact:

@@ -15,12 +15,12 @@ from registry.model.access import ASSISTANT
 from registry.model.errors import RegistryError
 from registry.model.memory import BUILTIN, SENSITIVITIES, Analysis, MemoryStatus, Sensitivity
 from registry.model.time import TICK, now
-from registry.store.chats import hide_if_secret
+from registry.store.chats import note_sensitivity
 from registry.store.database import Database
+from registry.store.dialects.base import Stales
 from registry.store.proposals import propose
 from registry.store.tables import jobs, memories
 from registry.store.visibility import visible_memories
-from registry.store.writer import Stales
 
 JobKind = Literal["analyze", "ask_model"]  # the built-in analyser, and then the LLM if there is one
 
@@ -207,20 +207,18 @@ class Jobs:
         """A model may raise the sensitivity, unless the owner has set it. It never lowers it."""
         of_memory = memories.c.id == job.memory_id
         lower = memories.c.sensitivity.in_(SENSITIVITIES[: SENSITIVITIES.index(sensitivity)])
+        raising = memories.update().where(of_memory, lower).values(sensitivity=sensitivity)
 
         def change(connection: Connection) -> None:
             if _still_held(connection, [job]):
                 _record(connection, [(job, result)], set())
                 if not result.failure:
                     propose(connection, job.memory_id, job.said_at, result.claims)
-                if (
-                    "sensitivity"
-                    not in connection.execute(select(memories.c.corrections).where(of_memory)).scalar_one()
-                ):
-                    connection.execute(memories.update().where(of_memory, lower).values(sensitivity=sensitivity))
-                    hide_if_secret(connection, job.memory_id)
+                corrected = connection.execute(select(memories.c.corrections).where(of_memory)).scalar_one()
+                if "sensitivity" not in corrected and connection.execute(raising).rowcount:
+                    note_sensitivity(connection, job.memory_id)
 
-        await self._database.write(change, stales=Stales.ALL if sensitivity == "secret" else Stales.NOTHING)
+        await self._database.write(change, stales=Stales.NOTHING)
 
     async def postpone_all(self, job: Job, wait: timedelta) -> None:
         """Nothing of this kind can be done for now. That does not count as an attempt."""

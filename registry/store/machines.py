@@ -24,7 +24,6 @@ from registry.store.readings import age_readings
 from registry.store.snapshots import apply_snapshot, machine_entity
 from registry.store.tables import entities, machines
 from registry.store.visibility import visible_entities
-from registry.store.writer import Stales
 
 STATUSES_LAST = timedelta(hours=1)  # a machine falls silent with no write
 
@@ -105,9 +104,7 @@ class Machines:
         caller.require_machine(snapshot.machine)
         receipt = Receipt(snapshot.machine, utc(snapshot.collected_at), snapshot.digest())
         scrubbed = await asyncio.to_thread(scrub, snapshot, self._secret)
-        return await self._database.write(
-            lambda connection: _store(connection, scrubbed, receipt), stales=Stales.RECORDS
-        )
+        return await self._database.write(lambda connection: _store(connection, scrubbed, receipt))
 
     async def receipt(self, caller: Caller, name: str) -> Receipt:
         caller.require(Right.READ_RECEIPTS)

@@ -15,15 +15,16 @@ from registry.model.names import BUILT_IN_NAMESPACES
 from registry.model.page import Page, page_of
 from registry.model.time import IdMaker, now, utc
 from registry.store.backlog import await_indexing
-from registry.store.chats import cut_turn, hide_if_secret
+from registry.store.chats import cut_turn, note_sensitivity
 from registry.store.database import Database
+from registry.store.dialects.base import Stales
 from registry.store.forgotten import mark_of, note_forgotten
 from registry.store.jobs import Jobs, enqueue
 from registry.store.namespaces import find_namespace
 from registry.store.records import Query, given
-from registry.store.tables import jobs, memories
+from registry.store.revisits import revisit
+from registry.store.tables import entries, jobs, memories
 from registry.store.visibility import visible_memories
-from registry.store.writer import Stales
 
 Row = dict[str, Any]
 M = TypeVar("M", bound=Memory)
@@ -142,7 +143,7 @@ class Memories:
             corrections = given(**row["corrections"] | msgspec.to_builtins(correction))
             values = {"corrections": corrections, "sensitivity": corrections.get("sensitivity", row["sensitivity"])}
             connection.execute(memories.update().where(memories.c.id == memory_id).values(values))
-            hide_if_secret(connection, memory_id)
+            note_sensitivity(connection, memory_id)
             return _memory({**row, **values}, Memory)
 
         return await self._database.write(change)
@@ -167,6 +168,7 @@ class Memories:
 
         def change(connection: Connection) -> None:
             memory = _find(connection, caller, memory_id)
+            revisit(connection, entries.c.memory_id == memory_id)
             connection.execute(memories.delete().where(memories.c.id == memory_id))
             note_forgotten(connection, mark_of(memory_id))
             if memory["chat_id"]:

@@ -8,10 +8,12 @@ from registry.model.knowledge import Namespace
 from registry.model.names import BUILT_IN_NAMESPACES
 from registry.model.page import Page, page_of
 from registry.store.database import Database
+from registry.store.dialects.base import Stales
 from registry.store.forgotten import mark_of, note_forgotten
+from registry.store.revisits import revisit
 from registry.store.tables import namespaces
 from registry.store.visibility import visible_namespaces
-from registry.store.writer import Stales
+from registry.store.writer import stale
 
 
 def find_namespace(connection: Connection, caller: Caller, name: str) -> Namespace:
@@ -39,7 +41,7 @@ class Namespaces:
             ensure_namespace(connection, name)
             return Namespace(name)
 
-        return await self._database.write(change, stales=Stales.RECORDS)
+        return await self._database.write(change)
 
     async def get(self, caller: Caller, name: str) -> Namespace:
         caller.require(Right.READ)
@@ -59,6 +61,8 @@ class Namespaces:
 
         def change(connection: Connection) -> None:
             find_namespace(connection, caller, name)
+            revisit(connection, None)
+            stale(connection, Stales.NAMES)
             connection.execute(namespaces.delete().where(namespaces.c.name == name))
             note_forgotten(connection, mark_of("namespace", name))
 

@@ -24,7 +24,6 @@ from registry.store.namespaces import find_namespace
 from registry.store.records import Query, columns_of, given
 from registry.store.tables import entities, facts, memories, proposals
 from registry.store.visibility import visible_memories
-from registry.store.writer import Stales
 
 
 def _key(words: str) -> str:
@@ -122,4 +121,4 @@ class Proposals:
             connection.execute(proposals.update().where(proposals.c.id == proposal_id).values(asdict(proposal)))
             return proposal
 
-        return await self._database.write(change, stales=Stales.RECORDS)
+        return await self._database.write(change)

@@ -21,7 +21,6 @@ from registry.store.history import Edit, History, holds_at
 from registry.store.records import Query, given, record
 from registry.store.tables import entities, relations
 from registry.store.visibility import visible_entities
-from registry.store.writer import Stales
 
 RELATION_HISTORY = History(relations, ("id",), lambda _row: True)
 
@@ -95,7 +94,7 @@ class Relations:
             edit.save()
             return record(Relation, stored | {"subject": new.subject, "object": new.object})
 
-        return await self._database.write(change, stales=Stales.RECORDS)
+        return await self._database.write(change)
 
     async def page(
         self,
@@ -165,7 +164,7 @@ class Relations:
             edit.retract((relation_id,))
             edit.save()
 
-        await self._database.write(change, stales=Stales.RECORDS)
+        await self._database.write(change)
 
     async def _fetch(self, statement: Query) -> list[Relation]:
         return await self._database.read(lambda connection: [Relation(*row) for row in connection.execute(statement)])

@@ -1,7 +1,7 @@
 """What a caller may find in the index, and the hits as they may read them."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from sqlalchemy import Connection, String, Text, bindparam, case, cast, func, or_, select, type_coerce
@@ -13,12 +13,16 @@ from registry.store.columns import Time
 from registry.store.database import Database
 from registry.store.history import holds_at
 from registry.store.records import Query
+from registry.store.revisits import Revisited, revisited_since
 from registry.store.tables import documents, entities, entries, facts, memories
 from registry.store.visibility import visible_documents, visible_entities, visible_facts, visible_memories
+
+FEW = 200  # entries, which are looked at sooner than a thread could be asked to
 
 _MOMENT = bindparam("moment", type_=Time)
 _PRESENT = case((entities.c.written_at > _MOMENT, entities.c.written_at), else_=_MOMENT)
 _IN_RANGE = (entries.c.id > bindparam("after"), entries.c.id <= bindparam("last"))
+_AMONG = entries.c.id.in_(bindparam("ids", expanding=True))
 # As one string, 100,000 ids are read in a tenth of the time that they take as rows.
 _ALL_IDS = func.aggregate_strings(cast(entries.c.id, String), " ")
 
@@ -44,8 +48,8 @@ def _ids(caller: Caller) -> Query:
 
 
 @lru_cache(256)
-def _fact_ids(caller: Caller) -> Query:
-    return _visible(caller).with_only_columns(_ALL_IDS).where(entries.c.entity_id > 0)  # a range, for the index
+def _ids_among(caller: Caller) -> Query:
+    return _visible(caller).where(_AMONG)
 
 
 @lru_cache(256)
@@ -70,7 +74,7 @@ def _hits(caller: Caller) -> Query:
             entries.c.is_whole,
             entries.c.model,
         )
-        .where(entries.c.id.in_(bindparam("ids", expanding=True)))
+        .where(_AMONG)
     )
 
 
@@ -82,14 +86,16 @@ class Search:
         """With spaces between."""
         caller.require(Right.READ)
         values = {"after": after, "last": last, "moment": now()}
-        run = self._database.look_up if last - after < 100 else self._database.read
+        run = self._database.look_up if last - after < FEW else self._database.read
         return await run(lambda connection: connection.scalar(_ids(caller), values) or "")
 
-    async def visible_fact_ids(self, caller: Caller) -> str:
+    async def revisited(self, after: int | None) -> Revisited:
+        return await self._database.look_up(lambda connection: revisited_since(connection, after))
+
+    async def visible_among(self, caller: Caller, ids: Sequence[int]) -> Sequence[int]:
         caller.require(Right.READ)
-        return await self._database.read(
-            lambda connection: connection.scalar(_fact_ids(caller), {"moment": now()}) or ""
-        )
+        run = self._database.look_up if len(ids) < FEW else self._database.read
+        return await run(lambda connection: connection.scalars(_ids_among(caller), {"ids": ids, "moment": now()}).all())
 
     async def tagged_ids(self, caller: Caller, tag: str) -> list[int]:
         """The entries of the memories that have the tag."""

@@ -9,9 +9,9 @@ from registry.model.access import OWNER, Caller, Right
 from registry.model.errors import Unauthenticated
 from registry.model.time import now
 from registry.store.database import Database
+from registry.store.dialects.base import Stales
 from registry.store.tables import sessions, tokens
 from registry.store.tokens import hash_of
-from registry.store.writer import Stales
 
 LINK_LASTS, SESSION_LASTS = timedelta(minutes=2), timedelta(days=30)
 

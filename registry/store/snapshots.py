@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from typing import Any
 
 from sqlalchemy import Connection, RowMapping, or_, select, union_all
 
@@ -12,12 +11,14 @@ from registry.model.errors import Conflict
 from registry.model.machine import COLLECTED, HAS_COMPONENT, MACHINE_TYPE
 from registry.model.names import MACHINES
 from registry.model.readings import GAUGES, MEASURED, Number
-from registry.store.entities import STALE, add_entity, stored_entity
+from registry.store.dialects.base import Stales
+from registry.store.entities import STALE, add_entity, stored_entity, update_entity
 from registry.store.facts import FACT_HISTORY, check_room, fact_row
 from registry.store.history import Details, Edit
 from registry.store.readings import record_readings
 from registry.store.relations import RELATION_HISTORY, relation_row
 from registry.store.tables import entities, facts, machines, relations
+from registry.store.writer import stale
 
 
 def machine_entity(connection: Connection, name: str) -> RowMapping:
@@ -56,7 +57,7 @@ def apply_snapshot(connection: Connection, machine: RowMapping, snapshot: Snapsh
     _link(connection, machine, moment, [entity for entity, _ in present], gone)
     if moment == newest:
         for entity, part in present:
-            _update(
+            update_entity(
                 connection,
                 entity,
                 entity_type=part.entity_type,
@@ -65,7 +66,7 @@ def apply_snapshot(connection: Connection, machine: RowMapping, snapshot: Snapsh
                 retired_at=None,
             )
         for entity in gone:
-            _update(connection, entity, retired_at=entity["retired_at"] or moment)
+            update_entity(connection, entity, retired_at=entity["retired_at"] or moment)
 
 
 def _distinct(components: Sequence[Component]) -> Sequence[Component]:
@@ -95,13 +96,8 @@ def _component_entity(
     has_snapshots = connection.scalar(select(machines.c.entity_id).where(machines.c.entity_id == entity["id"]))
     if has_snapshots or entity["machine_id"] is not None or entity["entity_type"] == MACHINE_TYPE:
         raise Conflict(f"The component {part.key} would take the name of something that is not this machine's.")
-    _update(connection, entity, **values)
+    update_entity(connection, entity, **values)
     return entity
-
-
-def _update(connection: Connection, entity: RowMapping, **values: Any) -> None:
-    if any(entity[name] != value for name, value in values.items()):
-        connection.execute(entities.update().where(entities.c.id == entity["id"]).values(values))
 
 
 def _link(
@@ -141,6 +137,8 @@ class _FactEdit:
         held = self._held[entity["id"]]
         owners = {key for key, row in held.items() if row["source"] != COLLECTED}
         check_room(entity, len(held.keys() | found.keys()))
+        if found.get("model") != held.get("model", {}).get("value"):
+            stale(self._connection, Stales.NAMES)
         for key in found.keys() - owners:
             value, before = found[key], held.get(key)
             stands = before and (key in tentative or _is_jitter(key, before["value"], value))

@@ -9,10 +9,11 @@ from sqlalchemy import Connection, select
 from registry.model.chat import Kept, Turn, turn_key
 from registry.store.chats import read_chat
 from registry.store.database import Database
+from registry.store.dialects.base import Stales
 from registry.store.memories import add_memories
+from registry.store.revisits import delete_entries
 from registry.store.tables import documents, entries, memories
 from registry.store.transfer.texts import memory_of_turn
-from registry.store.writer import Stales
 
 _NEXT = select(documents.c.id).where(documents.c.unsorted_from >= 0).order_by(documents.c.unsorted_from.desc()).limit(1)
 
@@ -74,4 +75,4 @@ def _keep(connection: Connection, chat: dict[str, str], turn: Turn, kept: Kept) 
         add_memories(connection, [memory_of_turn(chat, turn, kept)], is_bulk=True)
         own = select(entries.c.id, entries.c.text).filter_by(document_id=chat["id"], model=None, said_at=turn.at)
         passages = [entry_id for entry_id, text in connection.execute(own) if text in turn.text]
-        connection.execute(entries.delete().where(entries.c.id.in_(passages)))
+        delete_entries(connection, entries.c.id.in_(passages))

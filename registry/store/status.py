@@ -8,6 +8,7 @@ from sqlalchemy import Connection, func, literal_column, or_, select
 from registry.model.access import Caller
 from registry.model.status import Counts, Queue, Status, Workload
 from registry.model.time import now
+from registry.store.entities import BULK
 from registry.store.history import holds_at
 from registry.store.internals import database_id
 from registry.store.machines import machine_statuses
@@ -64,5 +65,6 @@ def read_status(connection: Connection, caller: Caller, *, has_model: bool) -> S
         count(select(backlog).join(table, table.c.id == backlog.c.id).where(visible))
         for table, visible in ((memories, visible_memories(caller)), (documents, visible_documents(caller)))
     )
+    unindexed += count(select(entities).where(entities.c.index_due == BULK, visible_entities(caller)))
     machines = machine_statuses(connection, caller)
     return Status(VERSION, database_id(connection), pending + unindexed, unindexed, "off", "off", [], counts, machines)

@@ -203,6 +203,16 @@ class VectorRow(SQLModel, table=True):
     batch: int = Field(index=True)  # it rises, so that a process can load those that are new to it
 
 
+class RevisitRow(SQLModel, table=True):
+    """An entry that may have been deleted, hidden or shown. With no entry, any may have been."""
+
+    __tablename__ = "revisits"
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: int = Field(primary_key=True)
+    entry_id: int | None
+
+
 class WritesRow(SQLModel, table=True):
     """The one row by which processes that share a database see that another has written."""
 
@@ -211,6 +221,7 @@ class WritesRow(SQLModel, table=True):
     id: int = Field(primary_key=True)
     total: int = Field(sa_type=BigInteger)
     staling: int = Field(sa_type=BigInteger)
+    naming: int = Field(sa_type=BigInteger)
 
 
 class InternalRow(SQLModel, table=True):
@@ -271,6 +282,7 @@ forgotten: Table = metadata.tables["forgotten"]
 backlog: Table = metadata.tables["backlog"]
 entries: Table = metadata.tables["entries"]
 vectors: Table = metadata.tables["vectors"]
+revisits: Table = metadata.tables["revisits"]
 internals: Table = metadata.tables["internals"]
 jobs: Table = metadata.tables["jobs"]
 tokens: Table = metadata.tables["tokens"]

@@ -14,7 +14,6 @@ from registry.model.time import IdMaker, now
 from registry.store.database import Database
 from registry.store.records import columns_of, record
 from registry.store.tables import tokens
-from registry.store.writer import Stales
 
 FILE_TOKEN_NAME = "owner.token"
 
@@ -83,7 +82,7 @@ class Tokens:
 
     async def create(self, caller: Caller, new: NewToken) -> IssuedToken:
         caller.require(Right.MANAGE_TOKENS)
-        return await self._database.write(lambda connection: _issue(connection, new), stales=Stales.RECORDS)
+        return await self._database.write(lambda connection: _issue(connection, new))
 
     async def get(self, caller: Caller, token_id: str) -> Token:
         caller.require(Right.MANAGE_TOKENS)
@@ -104,5 +103,5 @@ class Tokens:
             _find(connection, token_id)
             connection.execute(tokens.update().where(tokens.c.id == token_id).values(revoked_at=now()))
 
-        await self._database.write(change, stales=Stales.RECORDS)
+        await self._database.write(change)
         await self.ensure_owner()

@@ -6,7 +6,6 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from enum import IntEnum
 from itertools import groupby
 from typing import Any
 
@@ -14,7 +13,7 @@ from sqlalchemy import Connection
 from sqlalchemy.exc import OperationalError
 
 from registry.model.errors import StorageFailure, Unavailable
-from registry.store.dialects.base import Dialect
+from registry.store.dialects.base import Dialect, Stales
 
 GROUP_SIZE = 256
 IN_DOUBT = "The database went away during the write, which may or may not be stored."
@@ -22,17 +21,9 @@ IN_DOUBT = "The database went away during the write, which may or may not be sto
 _STALE = "stales cache"
 
 
-class Stales(IntEnum):
-    """Which cached reads a write can make wrong. Each includes the one before."""
-
-    NOTHING = 0
-    RECORDS = 1  # all but which memories and documents a caller can see
-    ALL = 2
-
-
-def stale_cache(connection: Connection) -> None:
-    """For a change that finds out only as it runs that cached reads no longer hold."""
-    connection.info[_STALE] = Stales.ALL
+def stale(connection: Connection, what: Stales) -> None:
+    """For a change that finds out only as it runs which cached reads no longer hold."""
+    connection.info[_STALE] = max(what, connection.info.get(_STALE, what))
 
 
 @dataclass
@@ -102,8 +93,8 @@ class Writer:
                 has_begun = True
                 for _, alike in groupby(group, lambda write: write.change):
                     self._apply(list(alike))
-                group[0].stales = connection.info.pop(_STALE, group[0].stales)
-                self._dialect.tell_peers(connection, stales_cache=any(write.stales for write in group))
+                group[0].stales = max(connection.info.pop(_STALE, Stales.NOTHING), *(it.stales for it in group))
+                self._dialect.tell_peers(connection, group[0].stales)
         except Exception as error:  # noqa: BLE001 - every caller must hear, and the writer must live
             if connection.invalidated and may_reconnect and not has_begun:  # the server may only have restarted
                 self._commit(group, may_reconnect=False)

@@ -6,15 +6,18 @@ import re
 import pytest
 import yaml
 
-from registry import console
 from tests.answers.household import move_in
 from tests.api.test_access import WORLD, build_town
 from tests.gateway.household import Household
 from tests.openapi_file import FILE
+from tests.surface import routes
 
+FOR_ANYONE = {"GET /health", "GET /openapi.json", "GET /docs", "GET /docs/{asset}", "GET /console/sign-in"}
 # A guest, whose token is scoped or public, may call these and gets 403 from every other.
 FOR_GUESTS = {
-    *("GET /health", "POST /v1/answer", "POST /v1/route", "POST /v1/recall", "POST /v1/context"),
+    *("POST /mcp", "GET /tools/openapi.json", "POST /tools/{name}"),
+    *("GET /openai/v1/models", "GET /openai/v1/models/{name}", "POST /openai/v1/chat/completions"),
+    *("POST /v1/answer", "POST /v1/route", "POST /v1/recall", "POST /v1/context"),
     *("GET /v1/documents", "GET /v1/documents/{document_id}", "GET /v1/namespaces", "GET /v1/namespaces/{ns}"),
     *(f"GET /v1/namespaces/{{ns}}/entities{rest}" for rest in ("", "/{key}", "/{key}/facts", "/{key}/facts/{fact}")),
     "GET /v1/namespaces/{ns}/entities/{key}/facts/{fact}/history",
@@ -36,19 +39,12 @@ MESSAGES = (
 
 
 def operations():
-    """Each with an example of its body."""
+    """Each route with an example of its body, where it takes one."""
     document = yaml.safe_load(FILE.read_text("utf-8"))
-    for path, methods in document["paths"].items():
-        for method, entry in methods.items():
-            name = "requestBody" in entry and re.search(r"schemas/(\w+)", json.dumps(entry["requestBody"]))[1]
-            yield method.upper(), path, document["components"]["schemas"][name]["examples"][0] if name else None
-
-
-def console_routes():
-    for route in console.create_router().routes:
-        for method in set(route.methods) - {"OPTIONS"}:
-            if not route.path.endswith("sign-in"):
-                yield method, re.sub(r":str", "", route.path), None
+    for method, path in routes():
+        body = document["paths"].get(path, {}).get(method.lower(), {}).get("requestBody")
+        name = body and re.search(r"schemas/(\w+)", json.dumps(body))[1]
+        yield method, path, document["components"]["schemas"][name]["examples"][0] if name else None
 
 
 def filled(path, place):
@@ -62,7 +58,7 @@ def all_that_is_received(home, token, ids):
         reply = lkr.call(method, path, body, token=token, **options)
         received[method, path, json.dumps(body)] = reply.status_code, reply.text
 
-    for method, path, example in (*operations(), *console_routes(), ("GET", "/metrics", None)):
+    for method, path, example in operations():
         for place in PLACES:
             note(method, filled(path, place | ids), example)
     for message in MESSAGES:
@@ -114,13 +110,19 @@ def test_private_data_changes_nothing_that_a_guest_receives(stopped, role):
 @pytest.mark.parametrize("role", ["public", "scoped"])
 def test_every_route_has_its_rule(lasting, role):
     town = lasting(build_town, machine="laptop")
-    routes = (*operations(), *console_routes())
     allowed = {
         f"{method} {path}"
-        for method, path, example in routes
+        for method, path, example in operations()
         if town.call(method, filled(path, PLACES[0]), example, token=town.tokens[role]).status_code != 403
     }
-    assert allowed == FOR_GUESTS
-    own_page = {"Origin": town.url}
-    replies = [town.http.request(method, filled(path, {}), headers=own_page) for method, path, _ in routes]
-    assert [reply.url.path for reply in replies if reply.status_code != 401] == ["/health"]
+    assert allowed == FOR_GUESTS | FOR_ANYONE
+
+
+def test_every_other_route_needs_a_token(shared):
+    own_page = {"Origin": shared.url}
+    opened = {
+        f"{method} {path}"
+        for method, path in routes()
+        if shared.http.request(method, filled(path, {}), headers=own_page).status_code != 401
+    }
+    assert opened == FOR_ANYONE - {"GET /console/sign-in"}  # which takes a code in place of one

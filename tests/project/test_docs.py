@@ -1,11 +1,10 @@
 import re
 
-import click
 import pytest
 
-from registry.cli import main
 from registry.config import Config
 from tests.service import ROOT
+from tests.surface import commands
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -14,20 +13,13 @@ def text_of(name):
     return (ROOT / "docs" / name).read_text("utf-8")
 
 
-def command_lines(group=main, words="lkr"):
-    for name in group.list_commands(None):
-        command = group.get_command(None, name)
-        line = f"{words} {name}"
-        yield from command_lines(command, line) if isinstance(command, click.Group) else [line]
-
-
 def test_the_settings_page_lists_every_setting_and_no_other():
     listed = set(re.findall(r"(?m)^\| `LKR_(\w+)`", text_of("settings.md")))
     assert listed == {"HOME", *(name.upper() for name in Config.__struct_fields__)}
 
 
 def test_the_commands_page_lists_every_command():
-    assert [line for line in command_lines() if f"`{line}" not in text_of("commands.md")] == []
+    assert [line for line in commands() if f"`{line}" not in text_of("commands.md")] == []
 
 
 def test_the_readme_links_every_page():

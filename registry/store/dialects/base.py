@@ -4,6 +4,7 @@ import sqlite3
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from enum import IntEnum
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -12,11 +13,20 @@ from sqlalchemy import Connection, Engine
 from collectors.errors import Failure
 
 
+class Stales(IntEnum):
+    """Which cached reads a write can make wrong. Each includes the one before."""
+
+    NOTHING = 0
+    RECORDS = 1
+    NAMES = 2  # also the listings of entities, which take longer to read again
+
+
 class Writes(NamedTuple):
-    """How many commits there have been, by any process."""
+    """How many commits there have been by any process, that staled at least each of those."""
 
     total: int
     staling: int
+    naming: int
 
 
 class Peers(Protocol):
@@ -116,6 +126,6 @@ class Dialect(ABC):
         """None if only one process can use the database."""
         return None
 
-    def tell_peers(self, connection: Connection, *, stales_cache: bool) -> None:
+    def tell_peers(self, connection: Connection, stales: Stales) -> None:
         """Note the write that is about to be committed."""
         return

@@ -12,12 +12,12 @@ from sqlalchemy import Connection, Engine, MetaData, create_engine
 
 from collectors.errors import Failure
 from registry.store.dialects import DATABASE_FILE
-from registry.store.dialects.base import Dialect
+from registry.store.dialects.base import Dialect, Stales, Writes
 from registry.store.dialects.postgres_peers import LOCKS, RUNNING, WRITING, PostgresPeers
 from registry.store.dialects.sqlite import SQLite
 
 ROWS_AT_ONCE = 200
-DERIVED = ("entries", "vectors")  # which the service makes again
+DERIVED = ("entries", "vectors", "revisits")  # which the service makes again
 DEFAULTS = {
     "application_name": "lkr",
     "connect_timeout": 5,
@@ -77,8 +77,9 @@ class PostgreSQL(Dialect):
                 raise Failure("its encoding must be UTF8")
             yield
 
-    def tell_peers(self, connection: Connection, *, stales_cache: bool) -> None:
-        connection.exec_driver_sql(f"UPDATE writes SET total = total + 1, staling = staling + {stales_cache:d}")
+    def tell_peers(self, connection: Connection, stales: Stales) -> None:
+        counts = (f"{name} = {name} + {stales >= level:d}" for name, level in zip(Writes._fields, Stales, strict=True))
+        connection.exec_driver_sql(f"UPDATE writes SET {', '.join(counts)}")
 
     def peers(self) -> PostgresPeers:
         return PostgresPeers(self._address)

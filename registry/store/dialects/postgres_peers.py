@@ -55,5 +55,5 @@ class PostgresPeers:
 
 
 async def _writes(connection: psycopg.AsyncConnection[Any]) -> Writes:
-    [row] = await (await connection.execute("SELECT total, staling FROM writes")).fetchall()
+    [row] = await (await connection.execute("SELECT total, staling, naming FROM writes")).fetchall()
     return Writes(*row)

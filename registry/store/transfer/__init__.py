@@ -13,11 +13,11 @@ from registry.model.chat import NewChat, Sorting, transcript
 from registry.model.document import text_hash
 from registry.model.imports import Batch, FactRow, NewNote, Tally
 from registry.store.database import Database
+from registry.store.dialects.base import Stales
 from registry.store.tables import documents
 from registry.store.transfer import fact_rows, knowledge, narrative, texts
 from registry.store.transfer.export import export_lines
 from registry.store.transfer.merge import Merge
-from registry.store.writer import Stales
 
 _MERGERS: dict[type, Callable[[Merge, list[Any]], None]] = {
     NewChat: texts.merge_chats,

@@ -7,7 +7,8 @@ from registry.model.imports import FactRow, Outcome
 from registry.model.knowledge import IMPORTED, NewFact
 from registry.model.names import split_reference
 from registry.model.time import now, utc
-from registry.store.entities import add_entity
+from registry.store.dialects.base import Stales
+from registry.store.entities import add_entity, index_as_bulk
 from registry.store.facts import canonical, put_fact
 from registry.store.forgotten import mark_of
 from registry.store.history import holds_at
@@ -15,7 +16,7 @@ from registry.store.namespaces import ensure_namespace
 from registry.store.tables import entities, facts
 from registry.store.transfer.knowledge import with_sound_values
 from registry.store.transfer.merge import Merge, entity_marks
-from registry.store.writer import stale_cache
+from registry.store.writer import stale
 
 _OF_KEY = select(facts).where(facts.c.entity_id == bindparam("id"), facts.c.key == bindparam("fact"))
 _HELD = _OF_KEY.where(holds_at(facts, bindparam("moment", type_=facts.c.valid_from.type)))
@@ -42,7 +43,8 @@ def merge_fact_rows(merge: Merge, items: list[FactRow]) -> None:
             merge.tally.count("facts", _put(merge, entity, row, _marks(row)[0] in barred) if entity else "forgotten")
         except Conflict as error:
             merge.skip(row, str(error).rstrip("."))
-    stale_cache(merge.connection)
+    index_as_bulk(merge.connection, [stored[row.entity]["id"] for row in rows if row.entity in stored])
+    stale(merge.connection, Stales.RECORDS)
 
 
 def _marks(row: FactRow) -> list[str]:

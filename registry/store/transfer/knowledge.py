@@ -12,7 +12,8 @@ from registry.model import export as lines
 from registry.model.names import MACHINES, OWNER_ENTITY, check_value
 from registry.model.readings import MOST_POINTS_A_DAY, Day, day_of
 from registry.model.time import EPOCH, TICK, now, utc
-from registry.store.entities import STALE, add_entity
+from registry.store.dialects.base import Stales
+from registry.store.entities import BULK, STALE, add_entity, index_as_bulk, update_entity
 from registry.store.facts import FACT_HISTORY
 from registry.store.forgotten import mark_of, span_mark
 from registry.store.history import History
@@ -20,7 +21,7 @@ from registry.store.readings import columns_of_day, day_in
 from registry.store.relations import RELATION_HISTORY, relation_row
 from registry.store.tables import entities, facts, machines, namespaces, readings, relations
 from registry.store.transfer.merge import Merge
-from registry.store.writer import stale_cache
+from registry.store.writer import stale
 
 S = TypeVar("S", bound=Struct)
 
@@ -50,7 +51,6 @@ def merge_entities(merge: Merge, items: list[lines.StoredEntity]) -> None:
     def name(item: lines.StoredEntity) -> str:
         return f"{item.namespace}/{item.key}"
 
-    stale_cache(merge.connection)
     wholes = [item for item in items if not item.machine]
     for some in (wholes, [item for item in items if item.machine]):
         hosts = merge.entities(f"{MACHINES}/{item.machine}" for item in some if item.machine)
@@ -59,17 +59,17 @@ def merge_entities(merge: Merge, items: list[lines.StoredEntity]) -> None:
         for item in merge.new(
             "entities", housed, stored, lambda it: [name(it)], lambda it: [mark_of("entity", name(it))]
         ):
-            values: dict[str, Any] = asdict(item) | {"written_at": min(utc(item.written_at), now())}
+            values: dict[str, Any] = asdict(item) | {"written_at": min(utc(item.written_at), now()), "index_due": BULK}
             values["retired_at"] = item.retired_at and utc(item.retired_at)
             machine = values.pop("machine")
             add_entity(merge.connection, machine_id=machine and hosts[f"{MACHINES}/{machine}"]["id"], **values)
         for item in housed:
             row = stored.get(name(item))
             if row and (item.namespace, item.key) == OWNER_ENTITY and UNTOUCHED_OWNER.items() <= row.items():
-                values = {field: getattr(item, field) for field in UNTOUCHED_OWNER} | STALE
+                values = {field: getattr(item, field) for field in UNTOUCHED_OWNER}
                 if merge.rows(facts, ["key"], entity_id={row["id"]}):  # then it may have been made private
                     del values["visibility"]
-                merge.connection.execute(entities.update().where(entities.c.id == row["id"]).values(values))
+                update_entity(merge.connection, row, **values)
 
 
 def _lacking_host(hosts: Mapping[str, object], item: lines.StoredEntity) -> tuple[str, list[str]] | None:
@@ -99,7 +99,7 @@ def _merge_spans(
         edit.save()
         merge.tally.count(kind, "already_there", known)
         merge.tally.count(kind, "stored", len(kept) - known)
-        stale_cache(merge.connection)
+        stale(merge.connection, Stales.RECORDS)
 
 
 def merge_facts(merge: Merge, items: list[lines.StoredFact]) -> None:
@@ -117,6 +117,8 @@ def merge_facts(merge: Merge, items: list[lines.StoredFact]) -> None:
         merge, "facts", FACT_HISTORY, rows, facts.c.entity_id.in_(ids), facts.c.key.in_({item.key for item in housed})
     )
     merge.connection.execute(entities.update().where(entities.c.id.in_(ids)).values(STALE))
+    index_as_bulk(merge.connection, ids)
+    stale(merge.connection, Stales.NAMES)  # a component is listed by its model too
 
 
 def merge_relations(merge: Merge, items: list[lines.StoredRelation]) -> None:
@@ -143,7 +145,7 @@ def merge_machines(merge: Merge, items: list[lines.StoredMachine]) -> None:
             merge.tally.count("machines", "updated")
         else:
             merge.tally.count("machines", "already_there")
-        stale_cache(merge.connection)
+        stale(merge.connection, Stales.RECORDS)
 
 
 def merge_readings(merge: Merge, items: list[lines.StoredReadings]) -> None:

@@ -11,7 +11,7 @@ from registry.model import export as lines
 from registry.model.document import text_hash
 from registry.model.time import utc
 from registry.store.backlog import stop_waiting
-from registry.store.chats import content_of, hide_if_secret
+from registry.store.chats import content_of, note_sensitivity
 from registry.store.documents import add_documents, document_row, index_again, rewrite_document
 from registry.store.forgotten import mark_of, note_forgotten
 from registry.store.memories import add_memories
@@ -20,7 +20,6 @@ from registry.store.tables import documents, entries, memories, proposals
 from registry.store.transfer.knowledge import with_sound_values
 from registry.store.transfer.merge import Merge
 from registry.store.transfer.texts import unforgotten
-from registry.store.writer import stale_cache
 
 
 def _row(item: Struct) -> dict[str, Any]:
@@ -105,8 +104,7 @@ def merge_memories(merge: Merge, items: list[lines.StoredMemory]) -> None:
     add_memories(merge.connection, rows, is_bulk=True)
     for item in new:
         if item.chat_id and item.sensitivity == "secret":
-            hide_if_secret(merge.connection, item.id)
-            stale_cache(merge.connection)
+            note_sensitivity(merge.connection, item.id)
     # A chat that was indexed before its memories came has their turns as passages too.
     for chat_id in {
         row.document_id
