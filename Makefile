@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint format openapi model kills guest open-webui bench fit fit-routes pins
+.PHONY: run test lint format openapi model kills fuzz guest open-webui bench fit fit-routes pins
 
 run: .venv/.with-runtime
 	@$(BIN)/lkr serve
@@ -24,6 +24,9 @@ openapi: .venv/.with-test
 
 kills: .venv/.with-test
 	KILLS=200 $(BIN)/pytest -n auto tests/faults/test_kills.py
+
+fuzz: .venv/.with-test
+	FUZZ=20000 STATEFUL=20000 $(BIN)/pytest -n auto -rP tests/bad_input/test_fuzz.py tests/bad_input/test_schemathesis.py
 
 guest: model
 	$(BIN)/python -m tests.guest

@@ -6,10 +6,12 @@ from collections import Counter
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
+import msgspec
+
 from collectors.finding import Finding, Part, RawFacts
 from collectors.probes import COLLECTORS, Collector
 from collectors.scrub import keyed_hash, scrub
-from collectors.snapshot import Component, Outcome, Snapshot, Value
+from collectors.snapshot import Component, Facts, Outcome, Snapshot, Value
 from collectors.source import Source, Unavailable, text_of
 
 KEY_PREFIXES = {"network_adapter": "net", "filesystem": "fs"}
@@ -33,7 +35,20 @@ def gather(source: Source, machine: str, secret: bytes, deadline_seconds: float)
         {collector.name: _outcome(collector, findings[collector.name]) for collector in COLLECTORS},
     )
     identifiers = [value for finding in findings.values() for value in finding.identifiers if value]
-    return scrub(snapshot, secret, identifiers, _login_names(source))
+    snapshot = scrub(snapshot, secret, identifiers, _login_names(source))
+    for facts in snapshot.all_facts():
+        for key in [key for key, value in facts.items() if not _is_valid(key, value)]:
+            del facts[key]
+    return snapshot
+
+
+def _is_valid(key: str, value: Value) -> bool:
+    """One garbled value would have the registry refuse the whole snapshot."""
+    try:
+        msgspec.convert({key: value}, Facts)
+    except msgspec.ValidationError:
+        return False
+    return True
 
 
 def _run_all(source: Source, deadline_seconds: float) -> dict[str, Finding]:

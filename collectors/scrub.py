@@ -65,7 +65,7 @@ def scrub(snapshot: Snapshot, secret: bytes, identifiers: Iterable[str] = (), us
     """Drop facts that are identifiers, and hide identifiers in all other text: by shape, and by known value."""
     declared = [
         str(item)
-        for facts in (snapshot.facts, *(component.facts for component in snapshot.components))
+        for facts in snapshot.all_facts()
         for key, value in facts.items()
         if _IDENTIFYING_KEY.search(key) and not isinstance(value, bool)
         for item in (value if isinstance(value, list) else [value])

@@ -3,15 +3,16 @@
 import os
 import re
 import socket
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Self
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, urlsplit
 
 import msgspec
 from msgspec import Meta, Struct
 
 from collectors.errors import Failure
-from collectors.names import ShortKey
+from collectors.names import ShortKey, with_patterns_in_words
 
 OWNER_TOKEN_FILE = "owner.token"
 LOOPBACK_NAMES = frozenset({"localhost", "127.0.0.1", "::1"})
@@ -36,6 +37,13 @@ def data_folder() -> Path:
     return _own_folder("XDG_DATA_HOME", ".local/share")
 
 
+def address_of(url: str) -> SplitResult:
+    with suppress(ValueError):
+        if (address := urlsplit(url)).scheme in ("http", "https") and address.hostname and address.port != 0:
+            return address
+    raise Failure(f"{url} is not a registry's address. It should look like http://127.0.0.1:8557.")
+
+
 class Settings(Struct, frozen=True, kw_only=True):
     """Which registry to talk to, as whom, and about which machine."""
 
@@ -57,8 +65,7 @@ class Settings(Struct, frozen=True, kw_only=True):
             reason, _, place = str(error).partition(" - at `$.")
             name = re.split(r"\W", place)[0]
             origin = f"LKR_{name.upper()}" if name in variables else f"{name or 'A setting'} in {path}"
-            reason = re.sub(r"`str` matching regex '\^https\?.*", "an address such as http://127.0.0.1:11434", reason)
-            raise Failure(f"{origin} is not valid: {reason}.") from None
+            raise Failure(f"{origin} is not valid: {with_patterns_in_words(reason)}.") from None
 
     @property
     def local_host(self) -> str:
@@ -78,7 +85,7 @@ class Settings(Struct, frozen=True, kw_only=True):
         if self.token:
             return self.token.strip()
         # The owner token opens everything here, so it never goes to another machine.
-        if urlsplit(self.registry_url).hostname not in {*LOOPBACK_NAMES, self.local_host}:
+        if address_of(self.registry_url).hostname not in {*LOOPBACK_NAMES, self.local_host}:
             return None
         path = data_folder() / OWNER_TOKEN_FILE
         return path.read_text().strip() if path.exists() else None

@@ -61,6 +61,10 @@ class Snapshot(Struct, forbid_unknown_fields=True):
     components: Annotated[list[Component], Meta(max_length=2000)] = []
     collectors: Annotated[dict[Key, Outcome], Meta(max_length=100)] = {}
 
+    def all_facts(self) -> list[dict[str, Value]]:
+        """The machine's, and each component's."""
+        return [self.facts, *(component.facts for component in self.components)]
+
     def digest(self) -> str:
         """The hash that a registry gives back as proof that it stored this snapshot."""
         return hashlib.sha256(msgspec.json.encode(self, order="deterministic")).hexdigest()

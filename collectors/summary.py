@@ -6,7 +6,7 @@ from typing import Any
 
 from collectors.snapshot import Snapshot
 from collectors.terminal import columns
-from collectors.units import binary_size, decimal_size
+from collectors.units import size_of_fact
 
 
 def describe_snapshot(snapshot: Snapshot) -> str:
@@ -29,5 +29,5 @@ def describe_change(change: Mapping[str, Any]) -> str:
 
 def _value(fact: str, value: object) -> str:
     if fact.endswith("_bytes") and isinstance(value, int):
-        return decimal_size(value) if fact.endswith(("capacity_bytes", "size_bytes")) else binary_size(value)
+        return size_of_fact(fact, value)
     return ", ".join(map(str, value)) if isinstance(value, list) else str(value)

@@ -4,12 +4,12 @@ import http.client
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Any
-from urllib.parse import quote, urlencode, urlsplit
+from urllib.parse import quote, urlencode
 
 import msgspec
 
 from collectors.errors import Failure, Refused, Unreachable
-from collectors.settings import LOOPBACK_NAMES
+from collectors.settings import LOOPBACK_NAMES, address_of
 
 TIMEOUT_SECONDS = 60
 
@@ -22,13 +22,7 @@ class Transport:
     def __init__(self, url: str, token: str | None, timeout: float = TIMEOUT_SECONDS) -> None:
         self.url = url
         self.timeout = timeout
-        try:
-            self._address = urlsplit(url)
-            self._port = self._address.port
-            if self._address.scheme not in ("http", "https") or not self._address.hostname:
-                raise ValueError
-        except ValueError:
-            raise Failure(f"{url} is not a registry's address. It should look like http://127.0.0.1:8557.") from None
+        self._address = address_of(url)
         if token and not (token.isascii() and token.isprintable()):
             raise Failure("The token holds characters that no token has. Copy it again.")
         self._headers = {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {token}"} if token else {})
@@ -63,9 +57,11 @@ class Transport:
         target = self._address.path.rstrip("/") + path + (f"?{urlencode(given)}" if given else "")
         kind = http.client.HTTPSConnection if self._address.scheme == "https" else http.client.HTTPConnection
         try:
-            with closing(kind(self._address.hostname or "", self._port, timeout=self.timeout)) as connection:
+            with closing(kind(self._address.hostname or "", self._address.port, timeout=self.timeout)) as connection:
                 connection.request(method, target, None if body is None else msgspec.json.encode(body), self._headers)
                 yield connection.getresponse()
+        except UnicodeEncodeError:
+            raise Failure("The input is not UTF-8 text.") from None
         except (OSError, http.client.HTTPException) as error:
             reason = getattr(error, "strerror", None) or str(error).strip()
             advice = ' Start it with "lkr serve".' if self._address.hostname in LOOPBACK_NAMES else ""

@@ -1,5 +1,12 @@
 """Sizes as people read them."""
 
+_SOLD_IN_TENS = ("capacity_bytes", "size_bytes", "written_bytes", "filesystem.")
+
+
+def size_of_fact(key: str, count: float) -> str:
+    """The key of a component's fact has its type in front."""
+    return decimal_size(count) if any(part in key for part in _SOLD_IN_TENS) else binary_size(count)
+
 
 def binary_size(count: float) -> str:
     """Memory is sold in powers of two: 64 GiB."""

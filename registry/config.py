@@ -5,10 +5,11 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from collectors.errors import Failure
+from collectors.names import TOKEN_PATTERN, URL_PATTERN
 from collectors.settings import LOOPBACK_NAMES, Settings
 
-Url = Annotated[str, Meta(pattern=r"^https?://([^\s/@]+@)?([\w.-]+|\[[\da-fA-F:]+\])(:\d{1,5})?(/[^\s?#]*)?$")]
-ApiKey = Annotated[str, Meta(pattern="^[!-~]+$")]
+Url = Annotated[str, Meta(pattern=URL_PATTERN)]
+ApiKey = Annotated[str, Meta(pattern=TOKEN_PATTERN)]
 
 
 class Config(Settings, frozen=True, kw_only=True, forbid_unknown_fields=True):

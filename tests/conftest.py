@@ -14,11 +14,11 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
-ON_BOTH_DATABASES = ("api", "memories", "recall", "store", "transfer")
+ON_BOTH_DATABASES = {"api", "memories", "recall", "store", "transfer", "test_schemathesis.py"}
 
 
 def pytest_generate_tests(metafunc):
-    if "backend" in metafunc.fixturenames and metafunc.definition.path.parent.name in ON_BOTH_DATABASES:
+    if "backend" in metafunc.fixturenames and not ON_BOTH_DATABASES.isdisjoint(metafunc.definition.path.parts[-2:]):
         only = metafunc.definition.get_closest_marker("only_on")
         metafunc.parametrize("backend", only.args if only else ["sqlite", "postgresql"], indirect=True)
 

@@ -7,11 +7,11 @@ from datetime import date, datetime, time, timedelta, tzinfo
 
 from registry.answer.clock import tell_clock, zone_of
 from registry.answer.directory import Span, Subject, View, is_machine, is_only_model
+from registry.answer.kinds import tell
 from registry.answer.reading import Reading, read
 from registry.answer.reading.cover import Word, cover
 from registry.answer.reading.lexicon import END, GRAMMAR, MACHINE_WORDS, units_of
 from registry.answer.reply import Reply
-from registry.answer.things import tell
 from registry.answer.writing import Writer
 from registry.language.dates import Period, find_dates
 from registry.language.text import fold, language_of

@@ -1,4 +1,4 @@
-"""Tells which kind of answer a question wants, and gives those about any entity: facts, relations and lists."""
+"""Answers about any entity: its facts, relations and changes, and which there are."""
 
 from collections.abc import Sequence
 
@@ -15,26 +15,7 @@ from registry.answer.writing.values import label_in, plain
 from registry.model.knowledge import Relation
 
 
-async def tell(reply: Reply) -> bool:
-    has, asked = reply.reading.has, reply.reading.asked
-    if (has("change") and not has("past", "before")) or (has("since") and not (reply.since or has("when"))):
-        return False
-    hardware = [item for item in asked if isinstance(item, Hardware)]
-    if has("change") and all(isinstance(i, Hardware) and not i.part and i.aspects in ([], ["overview"]) for i in asked):
-        return await _tell_changes(reply)
-    if not asked:
-        return await _tell_about(reply)
-    if hardware and has("when") and not reply.is_history:
-        return False
-    if len(hardware) < len(asked) and not (reply.named or has("own", "mine", "this")):
-        return False
-    attributes = [item for item in asked if isinstance(item, Attribute)]
-    return (not attributes or await _tell_attributes(reply, attributes)) and (
-        not hardware or await tell_hardware(reply, hardware)
-    )
-
-
-async def _tell_attributes(reply: Reply, attributes: Sequence[Attribute]) -> bool:
+async def tell_attributes(reply: Reply, attributes: Sequence[Attribute]) -> bool:
     groups, found = reply.named or [reply.unnamed], []
     for attribute in attributes:
         if attribute.is_relation:
@@ -75,7 +56,7 @@ def _relation(reply: Reply, relation: Relation) -> str:
     return writer.say("relation", subject=subject, label=label, value=value)
 
 
-async def _tell_changes(reply: Reply) -> bool:
+async def tell_changes(reply: Reply) -> bool:
     has = reply.reading.has
     if has("before", "when") and not reply.since:
         return False
@@ -90,7 +71,7 @@ async def _tell_changes(reply: Reply) -> bool:
     return bool(entities)
 
 
-async def _tell_about(reply: Reply) -> bool:
+async def tell_about(reply: Reply) -> bool:
     """No attribute is named: the question is about a thing as a whole, or about which there are."""
     has, subjects = reply.reading.has, [subject for bearers in reply.named for subject in bearers]
     if reply.is_history or has("where", "when", "run", "doing", "clock", "most", "least", "doer"):

@@ -14,7 +14,7 @@ from registry.model.machine import Machine, MachineStatus
 from registry.model.readings import ERROR_COUNTERS
 from registry.model.status import Workload
 from registry.model.time import now
-from registry.store.jobs import JobKind
+from registry.store.narrative.jobs import JobKind
 
 if TYPE_CHECKING:
     from prometheus_client.core import Metric

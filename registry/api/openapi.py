@@ -16,7 +16,7 @@ from litestar.typing import FieldDefinition
 
 from registry.api.problems import MEDIA_TYPE, STATUSES, Problem
 from registry.model import names
-from registry.store.status import VERSION
+from registry.release import VERSION
 
 OPEN_PATHS = ("/health", "/docs", "/openapi.json")
 

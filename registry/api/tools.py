@@ -9,7 +9,7 @@ from litestar.params import JSONBody, PathParameter
 from registry.api.call import Call
 from registry.assistant.tools import Tools, tools_of
 from registry.model.tools import TOOLS, parameters_of, tool_call
-from registry.store.status import VERSION
+from registry.release import VERSION
 
 
 @get("/tools/openapi.json", include_in_schema=False)

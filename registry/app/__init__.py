@@ -17,10 +17,10 @@ from registry.assistant.tools import Tools
 from registry.config import Config
 from registry.gateway import gateway_handlers
 from registry.gateway.replies import Replies
-from registry.language.aside import Aside
 from registry.mcp.http import McpEndpoint
 from registry.model.names import MAX_BODY_BYTES
 from registry.model.status import Condition
+from registry.process.aside import Aside
 from registry.providers.chat import ChatModel
 from registry.providers.embedders import embedder_of
 from registry.providers.llm import LLM

@@ -20,8 +20,8 @@ from registry.config import Config
 from registry.ops.systemd import notify
 from registry.store import Store
 from registry.store.dialects import Dialect, dialect_of
-from registry.store.lock import folder_lock
-from registry.store.migrate import is_current, migrate
+from registry.store.upkeep.lock import folder_lock
+from registry.store.upkeep.migrate import is_current, migrate
 from registry.worker.heap import use_one_heap
 
 GRACE_SECONDS = 10

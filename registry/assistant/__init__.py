@@ -10,8 +10,6 @@ from registry.assistant.context import Blocks
 from registry.assistant.routing import Intent, intent_of, may_name_a_person, sureness_of_web, to_the_web
 from registry.enrich.sensitivity import sensitivity_of
 from registry.enrich.sorting import Sortable, sort
-from registry.language.aside import Aside
-from registry.language.effort import map_politely
 from registry.language.text import fold
 from registry.model.access import Caller, Right
 from registry.model.answer import Answer, Question
@@ -22,6 +20,8 @@ from registry.model.memory import Correction, Memory, NewMemory, SavedMemory
 from registry.model.names import MACHINES
 from registry.model.recall import Context, ContextQuery, Hits, RecallQuery
 from registry.model.status import Condition, ModelState, Status
+from registry.process.aside import Aside
+from registry.process.slices import map_politely
 from registry.recall import Recall
 from registry.store import Store
 
@@ -49,9 +49,6 @@ class Assistant:
             if memory.text != sent.text:
                 memory.notice = DROPPED
         return saved
-
-    def without_blocks(self, text: str) -> str:
-        return self._blocks.without_issued(text)
 
     def _memorable(self, item: NewMemory, number: int | None) -> NewMemory:
         """Or else what was recalled would be remembered again, and soon crowd out all else."""

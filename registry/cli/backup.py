@@ -9,7 +9,7 @@ import msgspec
 from collectors.errors import Failure, Refused, Unreachable
 from collectors.files import drafted
 from collectors.settings import data_folder
-from collectors.terminal import json_option, say, say_json
+from collectors.terminal import json_option, report, say, say_json
 from collectors.units import decimal_size
 from registry.client import Client
 from registry.config import Config
@@ -42,7 +42,7 @@ def export(file: Path, force: bool, as_json: bool) -> None:
         records = _records_in(draft)
     size = target.stat().st_size
     written = {"file": str(target), "records": records, "bytes": size}
-    say_json(written) if as_json else say(f"Wrote {records:,} records to {file} ({decimal_size(size)}).")
+    report(written, f"Wrote {records:,} records to {file} ({decimal_size(size)}).", as_json)
 
 
 def _records_in(file: Path) -> int:
@@ -62,17 +62,15 @@ def _records_in(file: Path) -> int:
 @json_option
 def backup(file: Path, force: bool, as_json: bool) -> None:
     """Write a checked copy of the database, tokens included. The service may be running or not."""
-    from registry.store.backups import write_backup
     from registry.store.dialects import dialect_of
+    from registry.store.upkeep.backups import write_backup
 
     target, served = _target(file, force), None
     with suppress(Unreachable, Refused):
         served = Client.from_settings().call("GET", "/v1/status")["database_id"]
     write_backup(dialect_of(data_folder(), Config.load().database_url), data_folder(), target, expected_id=served)
     size = target.stat().st_size
-    say_json({"file": str(target), "bytes": size}) if as_json else say(
-        f"Wrote and checked {file} ({decimal_size(size)})."
-    )
+    report({"file": str(target), "bytes": size}, f"Wrote and checked {file} ({decimal_size(size)}).", as_json)
 
 
 @click.command()
@@ -82,7 +80,7 @@ def backup(file: Path, force: bool, as_json: bool) -> None:
 def restore(file: Path, keep_tokens: bool, as_json: bool) -> None:
     """Put a backup in the place of the present data, which is set aside. Stop the service first."""
     from registry.store.dialects import dialect_of
-    from registry.store.restore import restore as restore_backup
+    from registry.store.upkeep.restore import restore as restore_backup
 
     done = restore_backup(
         dialect_of(data_folder(), Config.load().database_url), data_folder(), file, keep_tokens=keep_tokens

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from collectors.errors import Failure
-from collectors.terminal import columns, json_option, say, say_json
+from collectors.terminal import columns, json_option, report, say
 from collectors.transport import path_of
 from registry.cli.times import local
 from registry.client import Client
@@ -34,7 +34,7 @@ def add(file: Path, title: str | None, external_id: str | None, as_json: bool, *
     saved = client.call("POST", "/v1/documents", body)
     if client.call("GET", path_of("documents", saved["id"]))["text"] != text:
         raise Failure(f"Reading {saved['id']} back gave another text.")
-    say_json(saved) if as_json else say(f"Stored {saved['id']}.")
+    report(saved, f"Stored {saved['id']}.", as_json)
 
 
 @document.command("list")
@@ -47,7 +47,7 @@ def list_documents(namespace: str | None, as_json: bool) -> None:
         (i["id"], i["namespace"], "secret" if i["is_secret"] else i["visibility"], local(i["updated_at"]), i["title"])
         for i in items
     ]
-    say_json(items) if as_json else say(columns([("ID", "NAMESPACE", "VISIBILITY", "UPDATED", "TITLE"), *rows]))
+    report(items, columns([("ID", "NAMESPACE", "VISIBILITY", "UPDATED", "TITLE"), *rows]), as_json)
 
 
 @document.command()
@@ -56,7 +56,7 @@ def list_documents(namespace: str | None, as_json: bool) -> None:
 def show(document_id: str, as_json: bool) -> None:
     """Print a document's text."""
     item = Client.from_settings().call("GET", path_of("documents", document_id))
-    say_json(item) if as_json else say(item["text"])
+    report(item, item["text"], as_json)
 
 
 @document.command()

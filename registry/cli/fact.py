@@ -8,7 +8,7 @@ import click
 import msgspec
 
 from collectors.errors import Failure, Refused
-from collectors.terminal import columns, json_option, say, say_json
+from collectors.terminal import columns, json_option, report, say
 from collectors.transport import path_of
 from registry.cli.times import LocalTime, local
 from registry.client import Client, entity_path
@@ -72,9 +72,7 @@ def set_fact(entity: str, key: str, value: str, as_json: bool, **options: Any) -
     if client.call("GET", path, as_of=stored["valid_from"])["value"] != stored["value"]:
         raise Failure("Reading the fact back gave another value.")
     until = f" until {local(stored['valid_to'])}" if stored["valid_to"] else ""
-    say_json(stored) if as_json else say(
-        f"{entity} {key} = {_shown(stored)} (from {local(stored['valid_from'])}{until})"
-    )
+    report(stored, f"{entity} {key} = {_shown(stored)} (from {local(stored['valid_from'])}{until})", as_json)
 
 
 def _ensure_entity(client: Client, path: str, entity_type: str | None) -> None:
@@ -97,7 +95,7 @@ def _ensure_entity(client: Client, path: str, entity_type: str | None) -> None:
 def get_fact(entity: str, key: str, as_of: datetime | None, as_json: bool) -> None:
     """Print the value of KEY."""
     stored = Client.from_settings().call("GET", _entity_path(entity, "facts", key), as_of=as_of)
-    say_json(stored) if as_json else say(_shown(stored))
+    report(stored, _shown(stored), as_json)
 
 
 @fact.command("list")
@@ -123,7 +121,7 @@ def list_facts(entity: str | None, as_of: datetime | None, as_json: bool) -> Non
             )
             for item in items
         ]
-    say_json(items) if as_json else say(columns(rows) or "Nothing is stored.")
+    report(items, columns(rows) or "Nothing is stored.", as_json)
 
 
 @fact.command()
@@ -136,7 +134,7 @@ def history(entity: str, key: str, as_json: bool) -> None:
     rows = [
         (local(i["valid_from"]), local(i["valid_to"]) if i["valid_to"] else "", i["source"], _shown(i)) for i in items
     ]
-    say_json(items) if as_json else say(columns([("FROM", "TO", "SOURCE", "VALUE"), *rows]))
+    report(items, columns([("FROM", "TO", "SOURCE", "VALUE"), *rows]), as_json)
 
 
 @fact.command()

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from collectors.errors import Failure
-from collectors.terminal import columns, json_option, say, say_json
+from collectors.terminal import columns, json_option, report, say, say_json
 from collectors.transport import path_of
 from registry.cli.times import local
 from registry.client import Client, record_path
@@ -57,7 +57,7 @@ def list_memories(limit: int, as_json: bool, **filters: str | None) -> None:
     rows = [
         (item["id"], local(item["occurred_at"] or item["created_at"]), item["status"], _title(item)) for item in items
     ]
-    say_json(items) if as_json else say(columns([("ID", "WHEN", "STATUS", "TITLE"), *rows]))
+    report(items, columns([("ID", "WHEN", "STATUS", "TITLE"), *rows]), as_json)
 
 
 def _title(item: dict[str, Any]) -> str:

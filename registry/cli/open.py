@@ -5,7 +5,7 @@ import webbrowser
 
 import click
 
-from collectors.terminal import json_option, say, say_json
+from collectors.terminal import json_option, report
 from registry.client import Client
 
 
@@ -16,7 +16,7 @@ def open_(print_only: bool, as_json: bool) -> None:
     """Open the console in a browser, by a link that works once and for two minutes."""
     client = Client.from_settings()
     url = client.url + client.call("POST", "/v1/sign-in-links")["path"]
-    say_json({"url": url}) if as_json else say(url)
+    report({"url": url}, url, as_json)
     # With no screen, a text browser would take over the terminal and use the link up.
     if not print_only and not as_json and any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"))):
         webbrowser.open(url)

@@ -3,7 +3,7 @@
 import click
 
 from collectors.errors import Failure
-from collectors.terminal import columns, json_option, say, say_json
+from collectors.terminal import columns, json_option, report, say
 from collectors.transport import path_of
 from registry.client import Client, entity_path
 
@@ -20,7 +20,7 @@ def list_proposals(status: str, as_json: bool) -> None:
     """List proposed facts, each with the memory that it cites."""
     items = list(Client.from_settings().items("/v1/proposals", status=status))
     rows = [[str(item[name]) for name in ("id", "entity", "fact", "value", "memory_id")] for item in items]
-    say_json(items) if as_json else say(columns([("ID", "ENTITY", "FACT", "VALUE", "FROM"), *rows]))
+    report(items, columns([("ID", "ENTITY", "FACT", "VALUE", "FROM"), *rows]), as_json)
 
 
 @proposal.command()
@@ -38,7 +38,7 @@ def accept(proposal_id: str, as_json: bool, **changes: str | None) -> None:
     if stored["value"] != done["value"]:
         raise Failure(f"Reading {done['fact']} back gave another value.")
     is_past = " It went into the history, because a later value is stored." if stored["valid_to"] else ""
-    say_json(done) if as_json else say(f"{done['entity']} {done['fact']} = {done['value']}.{is_past}")
+    report(done, f"{done['entity']} {done['fact']} = {done['value']}.{is_past}", as_json)
 
 
 @proposal.command()

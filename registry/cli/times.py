@@ -4,7 +4,7 @@ from datetime import datetime
 
 import click
 
-from registry.model.time import typed_time
+from registry.model.time import local_minute, typed_time
 
 
 class LocalTime(click.ParamType[datetime]):
@@ -18,4 +18,4 @@ class LocalTime(click.ParamType[datetime]):
 
 
 def local(timestamp: str) -> str:
-    return datetime.fromisoformat(timestamp).astimezone().isoformat(" ", "minutes")[:16]
+    return local_minute(datetime.fromisoformat(timestamp))

@@ -4,7 +4,7 @@ import click
 
 from collectors.errors import Failure
 from collectors.settings import Settings
-from collectors.terminal import columns, json_option, say, say_json
+from collectors.terminal import columns, json_option, report, say, say_json
 from collectors.transport import path_of
 from registry.cli.times import local
 from registry.client import Client
@@ -55,7 +55,7 @@ def list_tokens(revoked: bool, as_json: bool) -> None:
         (i["id"], i["name"], i["role"], i["machine"] or ",".join(i["namespaces"]), local(i["created_at"]))
         for i in items
     ]
-    say_json(items) if as_json else say(columns([("ID", "NAME", "ROLE", "SCOPE", "MADE"), *rows]))
+    report(items, columns([("ID", "NAME", "ROLE", "SCOPE", "MADE"), *rows]), as_json)
 
 
 @token.command()
@@ -78,4 +78,4 @@ def show(as_json: bool) -> None:
     """Print the token that lkr uses: LKR_TOKEN, or else the owner's."""
     if (secret := Settings.load().bearer_token()) is None:
         raise Failure('There is no token yet. "lkr serve" makes the owner\'s when it first starts.')
-    say_json({"token": secret}) if as_json else say(secret)
+    report({"token": secret}, secret, as_json)

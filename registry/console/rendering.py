@@ -2,7 +2,6 @@
 
 import re
 from base64 import b64encode
-from datetime import datetime
 from functools import cache
 from hashlib import sha256
 from importlib.resources import files
@@ -14,6 +13,7 @@ import msgspec
 from registry.answer.writing.values import unescaped
 from registry.language.text import shorten, word_files
 from registry.model.names import typed_value
+from registry.model.time import local_minute
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -44,10 +44,6 @@ def typed(value: Any) -> str:
     return str(value) if is_plain and typed_value(value) == value else msgspec.json.encode(value).decode()
 
 
-def _local(moment: datetime) -> str:
-    return moment.astimezone().isoformat(" ", "minutes")[:16]
-
-
 @cache
 def environment() -> "Environment":
     from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -64,6 +60,6 @@ def environment() -> "Environment":
         auto_reload=False,
     )
     made.globals |= {"link": link, "style": Markup(STYLE)}
-    made.filters |= {"local": _local, "typed": typed, "shorten": shorten, "unescaped": unescaped}
+    made.filters |= {"local": local_minute, "typed": typed, "shorten": shorten, "unescaped": unescaped}
     made.filters["markdown"] = lambda text: Markup(markdown.render(text))
     return made

@@ -7,7 +7,7 @@ from litestar.response import Redirect
 
 from registry.console.visit import PREFERENCES, Visit, cookie_name, see, session_of
 from registry.model.access import SIGN_IN_PATH
-from registry.store.sessions import SESSION_LASTS
+from registry.store.access.sessions import SESSION_LASTS
 
 YEAR_SECONDS = 365 * 86_400
 

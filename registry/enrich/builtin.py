@@ -6,7 +6,7 @@ from collections import Counter
 from datetime import date
 from itertools import islice
 
-from registry.enrich.sorting import claims_in
+from registry.enrich.statements import claims_in
 from registry.language.dates import find_dates
 from registry.language.text import HIRAGANA, KANJI, KATAKANA, fold, language_of, sentences, shorten, word_files
 from registry.model.memory import BUILTIN, Analysis, Event

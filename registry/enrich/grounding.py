@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from registry.enrich.builtin import MOST_EVENTS, MOST_TAGS, SUMMARY_LENGTH
-from registry.enrich.sorting import is_about_another
+from registry.enrich.statements import is_about_another
 from registry.language.text import fold, language_of, sentences, shorten, word_files
 from registry.model.memory import OWNER_SUBJECT, SENSITIVITIES, Analysis, Event, Sensitivity, Statement
 

@@ -12,10 +12,10 @@ from registry.assistant.context import WEB_TAG, inert
 from registry.assistant.routing import Intent
 from registry.enrich.sensitivity import is_secret
 from registry.gateway.wording import Footer, safe_url
-from registry.language.aside import Aside
 from registry.language.text import both_ends, fold, passages, shorten
 from registry.model.errors import WebFailure
 from registry.model.time import now
+from registry.process.aside import Aside
 from registry.providers.search import Result, WebSearch
 from registry.recall.terms import terms_of
 

@@ -1,7 +1,5 @@
 """Files to the items of an import. Nothing here talks to a registry."""
 
-import zipfile
-import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from io import TextIOWrapper
@@ -12,7 +10,7 @@ from registry.importers.fact_files import facts_in_csv, facts_in_yaml
 from registry.importers.json_files import items_in_json
 from registry.importers.notes import note_in
 from registry.importers.reading import Found, Reading, Unrecognised
-from registry.importers.sources import Source, sources_in
+from registry.importers.sources import DAMAGE, Source, sources_in
 
 __all__ = ["Found", "Reading", "read_all"]
 
@@ -48,7 +46,7 @@ def _read(source: Source, reading: Reading, start: int) -> Iterator[Found]:
         saved_as = "UTF-8" if reading.encoding == "utf-8-sig" else reading.encoding
         advice = "Save it as UTF-8, or import that file alone with --encoding cp932, utf-16 or whichever it is"
         raise Failure(f"it is not {saved_as} text. {advice}") from None
-    except (zipfile.BadZipFile, zlib.error, EOFError):
+    except DAMAGE:
         raise Failure("the archive is damaged. Download it again") from None
     except OSError as error:
         raise Failure(str(error.strerror).lower()) from None

@@ -11,7 +11,7 @@ import yaml
 
 from collectors.errors import Failure
 from registry.importers.fact_rows import Cells, Typed, checked, column_of, value_of
-from registry.importers.reading import Found, Reading, one_line
+from registry.importers.reading import Found, Reading, one_line, whole
 from registry.importers.sources import Source
 from registry.model.names import MAX_VALUE_DEPTH
 
@@ -27,16 +27,8 @@ _GROUPED_BY_DOTS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")  # where semicolons sepa
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # which leaves "no" and 3.10 as they were typed
 
 
-def _whole(text: IO[str], most: int) -> str:
-    if len(content := text.read(most + 1)) > most:
-        raise Failure(f"it is over {most:,} characters. Split it")
-    if "\0" in content:
-        raise UnicodeError  # UTF-16 with no byte order mark
-    return content
-
-
 def facts_in_csv(text: IO[str], source: Source, reading: Reading) -> Iterator[Found]:
-    content = _whole(text, MOST_CSV_CHARACTERS)
+    content = whole(text, MOST_CSV_CHARACTERS)
     top = list(islice(StringIO(content), MOST_ROWS_ABOVE_HEADER + 1))
     for above, separator in ((above, separator) for above in range(len(top)) for separator in SEPARATORS):
         header = next(csv.reader([top[above][:10_000]], delimiter=separator, skipinitialspace=True), [])
@@ -82,7 +74,7 @@ def _csv_rows(content: str, separator: str, above: int, header: list[str]) -> It
 
 
 def facts_in_yaml(text: IO[str], source: Source, reading: Reading) -> Iterator[Found]:
-    content = _whole(text, MOST_YAML_CHARACTERS)
+    content = whole(text, MOST_YAML_CHARACTERS)
     try:
         _check_size(content)
         rows = [row for root in yaml.compose_all(content, _Loader) for row in _yaml_rows(root)]

@@ -45,6 +45,7 @@ def _records(header: dict[str, Any], values: Iterator[Any], source: Source, read
         where = f"{source.name}, record {count + 1}"
         try:
             line = value if isinstance(value, Bad) else msgspec.convert(value, Stored | End)
+            msgspec.json.encode(line)  # half an emoji could not be sent
         except (msgspec.ValidationError, UnicodeError) as error:
             line = Bad(in_words(str(error)))
         if isinstance(line, End):

@@ -6,7 +6,7 @@ from typing import IO
 from unicodedata import normalize
 
 from collectors.errors import Failure
-from registry.importers.reading import Found, Reading, one_line
+from registry.importers.reading import Found, Reading, one_line, whole
 from registry.importers.sources import Source
 from registry.model.document import file_id
 from registry.model.imports import NewNote
@@ -14,12 +14,7 @@ from registry.model.names import MAX_DOCUMENT_CHARACTERS
 
 
 def note_in(text: IO[str], source: Source, reading: Reading) -> Iterator[Found]:
-    content = text.read(MAX_DOCUMENT_CHARACTERS + 1)
-    if "\0" in content:
-        raise UnicodeError  # UTF-16 with no byte order mark, or no text at all
-    if len(content) > MAX_DOCUMENT_CHARACTERS:
-        raise Failure(f"it is over {MAX_DOCUMENT_CHARACTERS:,} characters. Split it")
-    if not content.strip():
+    if not (content := whole(text, MAX_DOCUMENT_CHARACTERS)).strip():
         raise Failure("it is empty")
     title = one_line(normalize("NFC", PurePosixPath(source.name).stem)) or "Untitled"  # macOS parts が into two
     yield Found(NewNote(file_id(source.identity), title, content, reading.namespace), source.name)

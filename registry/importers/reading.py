@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from collectors.errors import Failure
 from registry.model.imports import Item
@@ -35,6 +35,14 @@ class Reading:
     skipped: list[str] = field(default_factory=list)  # a chat or a note each
     failures: list[str] = field(default_factory=list)
     unknown_types: Counter[str] = field(default_factory=Counter)  # of the messages that were left out
+
+
+def whole(text: IO[str], most: int) -> str:
+    if "\0" in (content := text.read(most + 1)):
+        raise UnicodeError  # UTF-16 with no byte order mark, or no text at all
+    if len(content) > most:
+        raise Failure(f"it is over {most:,} characters. Split it")
+    return content
 
 
 def storable(text: str) -> str:

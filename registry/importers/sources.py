@@ -27,6 +27,7 @@ KINDS = {
 }
 # In a folder of notes, a table or a YAML file is seldom meant as facts.
 FOUND_IN_FOLDERS = ("json", "note", "zip")
+DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeError)
 
 _CHATS = re.compile(r"(?i)conversations(?:[-_ ]?\(?\d+\)?)?\.json")
 _BESIDE_CHATS = {"chat.html", "user.json", "users.json", "export_manifest.json"}
@@ -114,10 +115,11 @@ class _Archive:
             raise Failure(f"{self._name} holds archives more than {DEEPEST_ARCHIVE} deep.")
         try:
             archive = self._archives.enter_context(zipfile.ZipFile(self._archives.enter_context(source.open())))
-        except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeError):
-            raise Failure(
-                f"{source.name} is damaged, or is not a zip file. If it was downloaded, download it again."
-            ) from None
+        except PermissionError:
+            raise
+        except (*DAMAGE, OSError):  # which a seek to a wrong offset gives
+            advice = "If it was downloaded, download it again."
+            raise Failure(f"{source.name} is damaged, or is not a zip file. {advice}") from None
         if "registry.db" in archive.namelist():
             raise Failure(f'{source.name} is a backup. "lkr restore" reads those.')
         wanted = self._wanted(archive)

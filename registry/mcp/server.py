@@ -1,7 +1,6 @@
 """The tools as an MCP server, whichever way it is reached."""
 
 from collections.abc import Awaitable, Callable
-from importlib.metadata import version
 from typing import Any
 
 import mcp_types as types
@@ -11,6 +10,7 @@ from mcp.server.lowlevel import Server
 from collectors.errors import Failure
 from registry.model.errors import RegistryError
 from registry.model.tools import TOOLS, SaveTool, parameters_of
+from registry.release import VERSION
 
 Context = ServerRequestContext[Any, Any]
 
@@ -28,8 +28,7 @@ def create_server(
             text, is_error = str(error), True
         return types.CallToolResult(content=[types.TextContent(type="text", text=text)], is_error=is_error)
 
-    release = version("local-knowledge-registry")
-    return Server("local-knowledge-registry", version=release, on_list_tools=list_tools, on_call_tool=call_tool)
+    return Server("local-knowledge-registry", version=VERSION, on_list_tools=list_tools, on_call_tool=call_tool)
 
 
 def _tool(name: str) -> types.Tool:

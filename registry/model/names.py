@@ -1,12 +1,11 @@
 """The shapes and limits of what callers send."""
 
-import re
 from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta
 
-from collectors.names import END, KEY, KEY_PATTERN, LINE_PATTERN, Key, Line, ShortKey
+from collectors.names import END, KEY, PATTERNS_IN_WORDS, Key, Line, ShortKey, with_patterns_in_words
 
 MAX_BODY_BYTES = 16 * 2**20
 MAX_TEXT_CHARACTERS = 200_000
@@ -14,6 +13,7 @@ MAX_DOCUMENT_CHARACTERS = 2_000_000
 MAX_VALUE_BYTES = 64 * 2**10
 MAX_VALUE_DEPTH = 32
 MAX_FACTS_PER_ENTITY = 5000
+MAX_FACTS_PER_SNAPSHOT = 50_000
 MAX_BATCH = 1000
 MAX_HITS = 100
 MAX_PAGE = 1000
@@ -27,9 +27,7 @@ _BOUNDED_KEY = KEY.removesuffix("*") + "{0,199}"
 REFERENCE_PATTERN = f"^{_BOUNDED_KEY}/{_BOUNDED_KEY}{END}"
 DATE_PATTERN = f"^[0-9]{{4}}(-[0-9]{{2}}){{0,2}}(/[0-9]{{4}}(-[0-9]{{2}}){{1,2}})?{END}"
 TEXT_PATTERN = r"^[^\x00]*$"  # PostgreSQL cannot store NUL
-PATTERNS_IN_WORDS = {
-    KEY_PATTERN: "a key: no space, slash or control character, and no dot in front",
-    LINE_PATTERN: "one line with no control character",
+_IN_WORDS = PATTERNS_IN_WORDS | {
     REFERENCE_PATTERN: "a reference such as profile/me",
     DATE_PATTERN: "a date such as 2026, 2026-06 or 2026-06-10",
     TEXT_PATTERN: "text with no NUL character",
@@ -75,7 +73,4 @@ def typed_value(text: str) -> Any:
 
 
 def in_words(message: str) -> str:
-    """A validation error, without its regular expressions."""
-    for pattern, words in PATTERNS_IN_WORDS.items():
-        message = message.replace(f"`str` matching regex {pattern!r}", words)
-    return re.sub(r"(?s)(.{400}).+", r"\1…", message)
+    return with_patterns_in_words(message, _IN_WORDS)

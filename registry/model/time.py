@@ -33,6 +33,10 @@ def time_cursor(moment: datetime) -> str:
     return moment.isoformat().replace("+00:00", "Z")  # a plus sign would need escaping in a query
 
 
+def local_minute(moment: datetime) -> str:
+    return moment.astimezone().isoformat(" ", "minutes")[:16]
+
+
 def typed_time(text: str) -> datetime:
     """With the year first, and local unless it says otherwise. Raises ValueError."""
     text = text.strip()

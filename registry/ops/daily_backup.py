@@ -6,8 +6,8 @@ from collectors.settings import data_folder
 from collectors.terminal import one_line_errors
 from registry.config import Config
 from registry.model.time import now
-from registry.store.backups import DAILY, backups_folder, write_backup
 from registry.store.dialects import dialect_of
+from registry.store.upkeep.backups import DAILY, backups_folder, write_backup
 
 if __name__ == "__main__":
     os.nice(19)

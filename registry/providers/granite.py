@@ -8,7 +8,7 @@ import numpy as np
 
 from registry.model.errors import ModelFailure
 from registry.model.index import Floats
-from registry.process import run_module
+from registry.process.modules import run_module
 from registry.providers import granite_files as files
 
 START, END, UNKNOWN = 0, 2, 3

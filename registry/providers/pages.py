@@ -11,8 +11,8 @@ from typing import Any
 
 import httpx
 
-from registry.language.aside import Aside
 from registry.model.errors import WebFailure
+from registry.process.aside import Aside
 from registry.providers.addresses import is_public
 from registry.providers.article import Download, article_in
 

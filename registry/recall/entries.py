@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from collectors.units import binary_size, decimal_size
+from collectors.units import size_of_fact
 from registry.language.dates import find_dates
 from registry.language.text import fold, passages, shorten
 from registry.model.index import Entry, Source, Text, headed
@@ -85,16 +85,16 @@ def of_entity(entity_id: int, entity: EntityWithFacts) -> list[Entry]:
             name = f"{machine} {entity.entity_type} {entity.name}" if fact.source == COLLECTED and part else entity.name
             heading = ", ".join([*entity.aliases, *fact.labels, *known])
             label = known[-1].partition(",")[0] if known and fact.source == COLLECTED else fact.key  # in English
-            text = shorten(f"{name}, {label}: {_value(fact)}", PASSAGE_BYTES // 3)
+            text = shorten(f"{name}, {label}: {_value(part, fact)}", PASSAGE_BYTES // 3)
             is_whole = not text.endswith("…")
             place = _Place("fact", entity.namespace, fact.valid_from)
             entries.append(place.entry(heading, text, is_whole, entity_id=entity_id, fact=fact.key))
     return entries
 
 
-def _value(fact: Fact) -> str:
+def _value(part: str, fact: Fact) -> str:
     if fact.source == COLLECTED and fact.key.endswith("_bytes") and isinstance(fact.value, int):
-        return decimal_size(fact.value) if fact.key == "capacity_bytes" else binary_size(fact.value)
+        return size_of_fact(part + fact.key, fact.value)
     text = fact.value if isinstance(fact.value, str) else msgspec.json.encode(fact.value).decode()
     return f"{text} {fact.unit or ''}".replace("\0", "")  # which JSON can hold, and PostgreSQL's text cannot
 

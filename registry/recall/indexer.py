@@ -7,11 +7,11 @@ from functools import partial
 
 import numpy as np
 
-from registry.language.aside import Aside
-from registry.language.effort import map_politely
 from registry.model.access import OWNER, Caller
 from registry.model.index import Entry, Mask, Source
 from registry.model.time import now
+from registry.process.aside import Aside
+from registry.process.slices import map_politely
 from registry.recall import entries
 from registry.recall.index import NOTHING, Index
 from registry.recall.vectors import Vectors

@@ -8,28 +8,28 @@ from collectors.settings import OWNER_TOKEN_FILE
 from registry.model.access import Caller, Right
 from registry.model.status import Status, Workload
 from registry.model.time import now
+from registry.store.access.sessions import Sessions
+from registry.store.access.tokens import Tokens
 from registry.store.database import Database
 from registry.store.dialects import dialect_of
 from registry.store.dialects.base import Stales
-from registry.store.documents import Documents
-from registry.store.entities import Entities
-from registry.store.entries import Entries
-from registry.store.facts import Facts
+from registry.store.hardware.machines import Machines
+from registry.store.hardware.readings import Readings
+from registry.store.index.entries import Entries
+from registry.store.index.search import Search
 from registry.store.internals import read_internal, write_internal
-from registry.store.jobs import Jobs
-from registry.store.machines import Machines
-from registry.store.memories import Memories
-from registry.store.migrate import migrate
-from registry.store.namespaces import Namespaces
-from registry.store.proposals import Proposals
-from registry.store.readings import Readings
-from registry.store.relations import Relations
-from registry.store.search import Search
-from registry.store.sessions import Sessions
-from registry.store.sorting import Sortings
+from registry.store.knowledge.entities import Entities
+from registry.store.knowledge.facts import Facts
+from registry.store.knowledge.namespaces import Namespaces
+from registry.store.knowledge.relations import Relations
+from registry.store.narrative.documents import Documents
+from registry.store.narrative.jobs import Jobs
+from registry.store.narrative.memories import Memories
+from registry.store.narrative.proposals import Proposals
+from registry.store.narrative.sorting import Sortings
 from registry.store.status import read_status, read_workload
-from registry.store.tokens import Tokens
 from registry.store.transfer import Transfer
+from registry.store.upkeep.migrate import migrate
 
 
 class Store:

@@ -1,29 +1,27 @@
 """The figures behind the service's status."""
 
 from functools import partial
-from importlib.metadata import version
 
 from sqlalchemy import Connection, func, literal_column, or_, select
 
 from registry.model.access import Caller
 from registry.model.status import Counts, Queue, Status, Workload
 from registry.model.time import now
-from registry.store.entities import BULK
-from registry.store.history import holds_at
-from registry.store.internals import database_id
-from registry.store.machines import machine_statuses
-from registry.store.records import Query
-from registry.store.relations import visible_relations
-from registry.store.tables import backlog, documents, entities, facts, jobs, memories, namespaces, proposals, relations
-from registry.store.visibility import (
+from registry.release import VERSION
+from registry.store.access.visibility import (
     visible_documents,
     visible_entities,
     visible_facts,
     visible_memories,
     visible_namespaces,
 )
-
-VERSION = version("local-knowledge-registry")
+from registry.store.hardware.machines import machine_statuses
+from registry.store.internals import database_id
+from registry.store.knowledge.entities import BULK
+from registry.store.knowledge.history import holds_at
+from registry.store.knowledge.relations import visible_relations
+from registry.store.records import Query
+from registry.store.tables import backlog, documents, entities, facts, jobs, memories, namespaces, proposals, relations
 
 
 def _count(connection: Connection, rows: Query) -> int:

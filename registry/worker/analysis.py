@@ -5,11 +5,11 @@ import logging
 from functools import partial
 
 from registry.enrich.builtin import analyze
-from registry.language.aside import Aside
-from registry.language.effort import map_politely
 from registry.model.memory import Analysis
 from registry.model.time import now
-from registry.store.jobs import Job, Jobs
+from registry.process.aside import Aside
+from registry.process.slices import map_politely
+from registry.store.narrative.jobs import Job, Jobs
 from registry.worker.loop import forever, sleep_until
 
 log = logging.getLogger(__name__)

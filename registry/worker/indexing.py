@@ -5,13 +5,13 @@ import time
 from collections.abc import Awaitable, Callable
 from datetime import timedelta
 
-from registry.language.aside import Aside
 from registry.model.errors import ModelFailure
 from registry.model.time import now
+from registry.process.aside import Aside
 from registry.recall import Recall
 from registry.recall.embedding import DUTY, Embedding
 from registry.store import Store
-from registry.store.jobs import backoff
+from registry.store.narrative.jobs import backoff
 from registry.worker.heap import trim_heap
 from registry.worker.loop import PEER_SECONDS, forever, lull, sleep_until, until_leading
 

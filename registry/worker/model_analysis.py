@@ -14,7 +14,7 @@ from registry.model.errors import ModelFailure, ModelUnreachable, ServerFault
 from registry.model.status import Condition
 from registry.model.time import now
 from registry.providers.llm import LLM
-from registry.store.jobs import Job, Jobs, backoff
+from registry.store.narrative.jobs import Job, Jobs, backoff
 from registry.worker.loop import forever, sleep_until
 
 log = logging.getLogger(__name__)

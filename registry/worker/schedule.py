@@ -14,9 +14,9 @@ from collectors.settings import OWNER_TOKEN_FILE, data_folder
 from registry.config import Config
 from registry.model.errors import RegistryError
 from registry.model.time import now
-from registry.process import run_module
+from registry.process.modules import run_module
 from registry.store import Store
-from registry.store.backups import prune
+from registry.store.upkeep.backups import prune
 
 log = logging.getLogger(__name__)
 

@@ -10,7 +10,7 @@ from registry.model.errors import ModelFailure, ModelUnreachable, ServerFault
 from registry.model.names import MAX_TEXT_CHARACTERS
 from registry.providers.llm import LLM, MaySend, Withdrawn
 from registry.store import Store
-from registry.store.jobs import backoff
+from registry.store.narrative.jobs import backoff
 from registry.worker.loop import forever, sleep_until, until_leading
 
 MOST_FAULTS = 4

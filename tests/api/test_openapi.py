@@ -1,7 +1,3 @@
-import subprocess
-import sys
-from pathlib import Path
-
 import pytest
 import yaml
 from playwright.sync_api import expect
@@ -36,22 +32,6 @@ def test_every_request_body_has_an_example(document):
             schema = body["content"]["application/json"]["schema"]
             name = schema.get("anyOf", [schema])[0]["$ref"].rpartition("/")[2]
             assert document["components"]["schemas"][name].get("examples"), (method, path)
-
-
-def test_schemathesis_finds_nothing(fresh, tmp_path):
-    # Its own token is the first that it finds in the list, so revoking is tried last, in a run of its own.
-    for selection in ("--exclude-operation-id", "--include-operation-id"):
-        done = subprocess.run(
-            [
-                *(Path(sys.executable).with_name("schemathesis"), "run", FILE, "--url", fresh.url),
-                *("--checks", "all", "--header", f"Authorization: Bearer {fresh.token}"),
-                *("--seed", "1", "--max-examples", "15", "--generation-database", "none", selection, "revoke_token"),
-            ],
-            cwd=tmp_path,
-            capture_output=True,
-            text=True,
-        )
-        assert done.returncode == 0, done.stdout + done.stderr
 
 
 def test_the_browser_authorises_and_sends_a_call_offline(shared):

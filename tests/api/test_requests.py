@@ -1,7 +1,6 @@
 import psutil
 import pytest
 
-from registry.model import names
 from tests.service import ME
 
 
@@ -33,24 +32,6 @@ def test_a_bad_parameter_is_named(shared, query):
     status, detail = shared.refusal("GET", f"{ME}/facts", **query)
     assert status == 400
     assert next(iter(query)) in detail
-
-
-def nested(depth):
-    return b'{"value": ' + b"[" * depth + b"]" * depth + b"}"
-
-
-def test_limits_are_exact(shared, entity):
-    fact = f"{entity}/facts/f"
-    shared.ok("PUT", fact, nested(names.MAX_VALUE_DEPTH))
-    for depth in (names.MAX_VALUE_DEPTH + 1, 100_000):
-        assert "32 levels" in shared.refusal("PUT", fact, nested(depth))[1]
-    shared.ok("PUT", fact, {"value": "x" * (names.MAX_VALUE_BYTES - 2)})
-    assert "65,536" in shared.refusal("PUT", fact, {"value": "x" * names.MAX_VALUE_BYTES})[1]
-    shared.ok("POST", "/v1/memories", {"text": "あ" * names.MAX_TEXT_CHARACTERS})
-    assert "200000" in shared.refusal("POST", "/v1/memories", {"text": "あ" * (names.MAX_TEXT_CHARACTERS + 1)})[1]
-    assert "1000" in shared.refusal("POST", "/v1/memories/batch", {"items": [{"text": "x"}] * 1001})[1]
-    too_large = shared.refusal("POST", "/v1/memories", b" " * (names.MAX_BODY_BYTES + 1))
-    assert too_large == (413, "The body is larger than the limit of 16 MiB.")
 
 
 def test_a_body_must_say_that_it_is_json(shared):

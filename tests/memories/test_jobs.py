@@ -4,11 +4,11 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from registry.language.aside import Aside
 from registry.model.access import OWNER
 from registry.model.memory import Analysis, NewMemory
+from registry.process.aside import Aside
 from registry.store import Store
-from registry.store.jobs import FIRST_RETRY, LEASE
+from registry.store.narrative.jobs import FIRST_RETRY, LEASE
 from registry.worker import analysis
 
 
@@ -83,7 +83,7 @@ def test_a_text_that_breaks_the_analyser_is_kept_and_holds_up_no_other(store, mo
         return Analysis(title=str(1 // len(text.removeprefix("poison"))))
 
     monkeypatch.setattr(analysis, "analyze", analyze)
-    monkeypatch.setattr("registry.store.jobs.FIRST_RETRY", timedelta(0))
+    monkeypatch.setattr("registry.store.narrative.jobs.FIRST_RETRY", timedelta(0))
 
     async def run():
         ids = [await save(store, "poison"), await save(store)]

@@ -1,6 +1,6 @@
 """What a process works out from each write must be what it would work out from the whole database."""
 
-from registry.store.revisits import KEPT
+from registry.store.index.revisits import KEPT
 from tests.machines import component, snapshot
 from tests.transfer.exports import chatgpt, imported, written
 

@@ -11,7 +11,7 @@ from sqlalchemy.exc import IntegrityError
 from registry.store import tables
 from registry.store.database import Database
 from registry.store.dialects import dialect_of
-from registry.store.migrate import migrate
+from registry.store.upkeep.migrate import migrate
 from tests.service import ME
 
 

@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 from registry.model.export import FORMAT_VERSION
-from registry.store.revisions import revisions
+from registry.store.upkeep.revisions import revisions
 from tests.service import ME, Service
 from tests.transfer.exports import chatgpt, imported, written
 

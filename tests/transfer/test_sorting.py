@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from registry.enrich.sorting import category_of, claims_in
+from registry.enrich.sorting import category_of
+from registry.enrich.statements import claims_in
 
 
 @pytest.mark.parametrize(("name", "least_kept", "most_mistaken"), [("tuned", 0.95, 0.02), ("untouched", 0.85, 0.08)])

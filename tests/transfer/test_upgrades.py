@@ -8,9 +8,9 @@ import pytest
 
 from collectors.errors import Failure
 from registry.model.export import FORMAT_VERSION
-from registry.store import revisions
 from registry.store.dialects import dialect_of
-from registry.store.migrate import migrate
+from registry.store.upkeep import revisions
+from registry.store.upkeep.migrate import migrate
 from tests.transfer.exports import imported
 from tests.transfer.sample import FORMATS, assert_holds
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from collectors.units import binary_size, decimal_size
+from collectors.units import size_of_fact
 from registry.answer.reading.attributes import concept_name, concept_of
 from registry.language.text import language_of, shorten, word_files
 from registry.model.names import Language
@@ -17,7 +17,6 @@ LONGEST_VALUE = 1000
 WORDS = word_files(__package__)
 
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|~&]|(?<!\w)_|_(?!\w)|^[#+=-](?!\d)|(?<=^\d)[.)](?= )|(?<=^\d\d)[.)](?= )")
-_SOLD_IN_TENS = ("capacity_bytes", "size_bytes", "written_bytes", "filesystem.")
 
 
 @lru_cache(2048)
@@ -58,7 +57,7 @@ def value_in(language: Language, label: str, value: Any, unit: str | None = None
 
 def _number(units: dict[str, str], label: str, number: float) -> str:
     if label.endswith("_bytes") and 0 <= number < 10**21:
-        return decimal_size(number) if any(part in label for part in _SOLD_IN_TENS) else binary_size(number)
+        return size_of_fact(label, number)
     return next((form.format(number) for ending, form in units.items() if label.endswith(ending)), str(number))
 
 

@@ -9,9 +9,9 @@ from collectors.settings import OWNER_TOKEN_FILE, data_folder
 from registry.config import Config
 from registry.model.time import now
 from registry.ops.doctor.finding import Finding, Level
-from registry.store.backups import daily_backups, made_at, reads_back
 from registry.store.dialects import DATABASE_FILE, dialect_of
-from registry.store.inspection import Inspection, inspect
+from registry.store.upkeep.backups import daily_backups, made_at, reads_back
+from registry.store.upkeep.inspection import Inspection, inspect
 
 LEAST_FREE_BYTES = 100 * 2**20
 BACKUP_OVERDUE, JOB_OVERDUE = timedelta(days=2), timedelta(hours=1)

@@ -19,8 +19,8 @@ from registry.config import Config
 from registry.model.status import Status
 from registry.ops.doctor.finding import Finding
 from registry.ops.systemd import COLLECTOR, REGISTRY, unit_folder, unit_text
-from registry.store.inspection import Inspection
-from registry.store.status import VERSION
+from registry.release import VERSION
+from registry.store.upkeep.inspection import Inspection
 
 SECONDS = 10
 INSTALLERS = {"apt": "apt install", "dnf": "dnf install", "zypper": "zypper install", "pacman": "pacman -S"}

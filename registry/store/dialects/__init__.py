@@ -1,4 +1,4 @@
-"""All that is particular to one database. No module outside this folder knows which it runs on."""
+"""All that is particular to one database, but for the type of a column."""
 
 from pathlib import Path
 

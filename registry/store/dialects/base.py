@@ -42,6 +42,7 @@ class Peers(Protocol):
 class Dialect(ABC):
     name: str  # for messages, so with no password
     driver_error: type[Exception]
+    is_server: bool  # which is there before its schema is
 
     @abstractmethod
     def open_engine(self, *, writes: bool) -> Engine: ...

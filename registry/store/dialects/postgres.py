@@ -35,7 +35,7 @@ def _driver(connection: Connection) -> psycopg.Connection[Any]:
 
 
 class PostgreSQL(Dialect):
-    driver_error = psycopg.Error
+    driver_error, is_server = psycopg.Error, True
 
     def __init__(self, url: str) -> None:
         try:

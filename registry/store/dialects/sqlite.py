@@ -21,7 +21,7 @@ def _driver(connection: Connection) -> sqlite3.Connection:
 
 
 class SQLite(Dialect):
-    driver_error = sqlite3.Error
+    driver_error, is_server = sqlite3.Error, False
 
     def __init__(self, file: Path) -> None:
         self.file = file

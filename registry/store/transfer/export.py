@@ -10,9 +10,9 @@ from sqlalchemy import ColumnElement, Connection, FromClause, Row, Table, select
 from registry.model import export as lines
 from registry.model.chat import turns_in
 from registry.model.time import EPOCH, TICK, now
+from registry.release import VERSION
 from registry.store import tables
 from registry.store.records import Query
-from registry.store.status import VERSION
 from registry.store.tables import documents, entities, facts, machines, readings, relations
 
 PIECE_BYTES = 256 * 2**10

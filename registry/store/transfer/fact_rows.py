@@ -8,11 +8,11 @@ from registry.model.knowledge import IMPORTED, NewFact
 from registry.model.names import split_reference
 from registry.model.time import now, utc
 from registry.store.dialects.base import Stales
-from registry.store.entities import add_entity, index_as_bulk
-from registry.store.facts import canonical, put_fact
 from registry.store.forgotten import mark_of
-from registry.store.history import holds_at
-from registry.store.namespaces import ensure_namespace
+from registry.store.knowledge.entities import add_entity, index_as_bulk
+from registry.store.knowledge.facts import canonical, put_fact
+from registry.store.knowledge.history import holds_at
+from registry.store.knowledge.namespaces import ensure_namespace
 from registry.store.tables import entities, facts
 from registry.store.transfer.knowledge import with_sound_values
 from registry.store.transfer.merge import Merge, entity_marks

@@ -13,12 +13,12 @@ from registry.model.names import MACHINES, OWNER_ENTITY, check_value
 from registry.model.readings import MOST_POINTS_A_DAY, Day, day_of
 from registry.model.time import EPOCH, TICK, now, utc
 from registry.store.dialects.base import Stales
-from registry.store.entities import BULK, STALE, add_entity, index_as_bulk, update_entity
-from registry.store.facts import FACT_HISTORY
 from registry.store.forgotten import mark_of, span_mark
-from registry.store.history import History
-from registry.store.readings import columns_of_day, day_in
-from registry.store.relations import RELATION_HISTORY, relation_row
+from registry.store.hardware.readings import columns_of_day, day_in
+from registry.store.knowledge.entities import BULK, STALE, add_entity, index_as_bulk, update_entity
+from registry.store.knowledge.facts import FACT_HISTORY
+from registry.store.knowledge.history import History
+from registry.store.knowledge.relations import RELATION_HISTORY, relation_row
 from registry.store.tables import entities, facts, machines, namespaces, readings, relations
 from registry.store.transfer.merge import Merge
 from registry.store.writer import stale

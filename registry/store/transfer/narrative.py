@@ -10,11 +10,11 @@ from msgspec.structs import asdict
 from registry.model import export as lines
 from registry.model.document import text_hash
 from registry.model.time import utc
-from registry.store.backlog import stop_waiting
-from registry.store.chats import content_of, note_sensitivity
-from registry.store.documents import add_documents, document_row, index_again, rewrite_document
 from registry.store.forgotten import mark_of, note_forgotten
-from registry.store.memories import add_memories
+from registry.store.index.backlog import stop_waiting
+from registry.store.narrative.chats import content_of, note_sensitivity
+from registry.store.narrative.documents import add_documents, document_row, index_again, rewrite_document
+from registry.store.narrative.memories import add_memories
 from registry.store.records import given
 from registry.store.tables import documents, entries, memories, proposals
 from registry.store.transfer.knowledge import with_sound_values

@@ -9,11 +9,11 @@ from registry.model.imports import NewNote
 from registry.model.memory import NewMemory
 from registry.model.names import MAX_DOCUMENT_CHARACTERS
 from registry.model.time import now, utc
-from registry.store.chats import content_of, turn_mark
-from registry.store.documents import add_documents, document_row, import_marks, rewrite_document
 from registry.store.forgotten import mark_of
-from registry.store.memories import add_memories, memory_row
-from registry.store.namespaces import ensure_namespace
+from registry.store.knowledge.namespaces import ensure_namespace
+from registry.store.narrative.chats import content_of, turn_mark
+from registry.store.narrative.documents import add_documents, document_row, import_marks, rewrite_document
+from registry.store.narrative.memories import add_memories, memory_row
 from registry.store.tables import documents, memories
 from registry.store.transfer.merge import Merge
 

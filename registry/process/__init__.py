@@ -1,0 +1,1 @@
+"""Where slow work runs, so that it keeps no request waiting."""

@@ -1,0 +1,1 @@
+"""Machines: their snapshots, changes and readings."""

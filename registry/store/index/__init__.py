@@ -1,0 +1,1 @@
+"""The rows of the search index. All are derived, and can be made again."""

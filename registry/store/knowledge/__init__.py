@@ -1,0 +1,1 @@
+"""What is certain: namespaces, entities, facts and relations, with their history."""
