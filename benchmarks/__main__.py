@@ -5,12 +5,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import answers, collector, gateway, recall, service, soak, sweep, transfer
+from benchmarks import answers, background, collector, gateway, recall, service, soak, sweep, transfer
 from tests.service import ROOT
 
 BENCHMARKS = {
     run.__name__: run
-    for module in (service, answers, recall, gateway, collector, transfer, sweep, soak)
+    for module in (service, answers, recall, gateway, collector, transfer, sweep, background, soak)
     for run in module.BENCHMARKS
 }
 

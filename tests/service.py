@@ -16,6 +16,8 @@ import httpx
 import psycopg
 import pytest
 
+from registry.store.database import SWEEP
+
 ROOT = Path(__file__).parent.parent
 LKR = str(Path(sys.executable).with_name("lkr"))
 ME = "/v1/namespaces/profile/entities/me"
@@ -166,6 +168,10 @@ class Service:
             rows = cursors[-1].fetchall() if cursors[-1].description else None
             database.commit()
             return rows
+
+    def is_sweep_due(self):
+        """Whether something that was deleted has yet to leave the disk."""
+        return bool(self.sql(f"SELECT 1 FROM internals WHERE name = '{SWEEP}'"))
 
     def stored_bytes(self):
         """Everything in the data folder and the log."""

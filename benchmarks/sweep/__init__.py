@@ -1,13 +1,16 @@
 """Every route, tool and command, on a small registry and a large one."""
 
 import json
+import os
 import re
+import time
 from statistics import median
 
 from benchmarks.measure import milliseconds
 from benchmarks.stores import registry
 from benchmarks.sweep.inputs import Inputs
-from benchmarks.sweep.operations import COMMANDS, REQUESTS, WHILE_STOPPED, WHOLE_STORE
+from benchmarks.sweep.operations import COMMANDS, ERASING, REQUESTS, WHILE_STOPPED, WHOLE_STORE
+from tests.service import wait_for
 from tests.surface import commands, routes
 
 LANGUAGES, REPEATS, COMMAND_REPEATS = ("en", "ja"), 7, 3
@@ -20,7 +23,8 @@ def request(inputs, line, body=None):
     lkr, (method, target, *_) = inputs.lkr, line.split()
     path, _, query = target.partition("?")
     path, query = inputs.fill(path), dict(inputs.fill(pair.split("=")) for pair in query.split("&") if pair)
-    headers = {"Authorization": f"Bearer {lkr.token}", "Accept-Language": inputs.language}
+    token = inputs.token(line.partition(" as ")[2])
+    headers = {"Authorization": f"Bearer {token}", "Accept-Language": inputs.language}
     headers["Accept"] = "application/json, text/event-stream"
     sent = {"data" if path.startswith("/console") else "json": inputs.fill(body)}
 
@@ -46,7 +50,7 @@ def time_of(prepare, inputs, *, after_writes=False):
     if after_writes:
         inputs.write_a_little()
     spent = milliseconds(call)
-    inputs.wait_for_quiet()
+    time.sleep(0.002)
     return spent
 
 
@@ -64,7 +68,7 @@ def check_nothing_is_left_out():
     def shape(path):
         return re.sub(r"{\w*}", "[^/]+", path)
 
-    lines = [line for line, *_ in (*REQUESTS, *COMMANDS, *WHOLE_STORE, *WHILE_STOPPED)]
+    lines = [line for line, *_ in (*REQUESTS, *COMMANDS, *ERASING, *WHOLE_STORE, *WHILE_STOPPED)]
     targets = [" ".join(line.partition("?")[0].split()[:2]) for line in lines]
     missing = [
         path for method, path in routes() if not any(re.fullmatch(f"{method} {shape(path)}", it) for it in targets)
@@ -80,19 +84,21 @@ def sweep(folder):
         both = [[Inputs(lkr, language, folder) for language in LANGUAGES] for lkr in (small, large)]
 
         def show(operations, repeats, *, twice=False):
-            for line, *rest in operations:
+            for line, *rest in (it for it in operations if re.search(os.environ.get("MATCHING", ""), it[0])):
                 kind = command if line.startswith("lkr") else request
 
                 def prepare(inputs, kind=kind, line=line, rest=rest):
                     return kind(inputs, line, *rest)
 
                 figures = row(line, prepare, both, repeats)
-                if twice and not line.startswith("DELETE") and "forget" not in line:
+                if twice and not line.startswith("DELETE"):
                     figures += row(line, prepare, both, repeats, after_writes=True)
                 print(f"  {line[:84]:<85}{figures}", flush=True)
 
         show(REQUESTS, REPEATS, twice=True)
         show(COMMANDS, COMMAND_REPEATS)
+        show(ERASING, COMMAND_REPEATS)
+        wait_for(lambda: not large.is_sweep_due(), 600)
         show(WHOLE_STORE, 1)
         for lkr in (small, large):
             lkr.stop()

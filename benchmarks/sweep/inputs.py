@@ -2,7 +2,6 @@
 
 import random
 import re
-import time
 from datetime import UTC, datetime
 from itertools import count
 
@@ -45,10 +44,11 @@ class Inputs:
         self.lkr.ok("PUT", f"{ME}/facts/mood", {"value": self.name()})
         self.lkr.ok("PATCH", f"/v1/memories/{self.new_memory()}", {"sensitivity": "secret"})
 
-    def wait_for_quiet(self):
-        """Until what was deleted has left the disk, which is timed by itself."""
-        wait_for(lambda: not self.lkr.sql("SELECT 1 FROM internals WHERE name = 'sweep is due'"), 600)
-        time.sleep(0.002)
+    def token(self, role):
+        """A "new guest" is one whose rights no caller has had before."""
+        if role not in ("scoped", "new guest"):
+            return self.lkr.token_for(role) if role else self.lkr.token
+        return self.lkr.token_for("scoped", namespaces=["stock", "projects" if role == "scoped" else self.name()])
 
     def name(self):
         return f"n{next(_numbers)}"

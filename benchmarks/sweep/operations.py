@@ -1,4 +1,4 @@
-"""Each is a line, and perhaps a body or standard input. A word after a path only tells two lines apart."""
+"""Each is a line, and perhaps a body or standard input. Words after a path tell two lines apart."""
 
 THING = "/v1/namespaces/stock/entities/{item}"
 MY = "/v1/namespaces/profile/entities/me"
@@ -24,11 +24,14 @@ REQUESTS = [
     *gets("/health", "/openapi.json", "/docs", "/docs/start.js", "/metrics", "/v1/status"),
     ("POST /v1/answer", {"question": "{question}"}),
     ("POST /v1/answer thing", {"question": "{item}の{key}は？"}),
+    ("POST /v1/answer new entity", {"question": "Tell me about {new_entity}"}),
+    ("POST /v1/answer as new guest", {"question": "{item}の{key}は？"}),
     ("POST /v1/route", {"message": "{words}"}),
     ("POST /v1/recall", {"query": "{words}"}),
     ("POST /v1/recall tag", {"query": "{words}", "tag": "{tag}"}),
     ("POST /v1/recall namespace", {"query": "{words}", "namespace": "stock"}),
     ("POST /v1/recall date", {"query": "{words} last week"}),
+    ("POST /v1/recall as new guest", {"query": "{words}"}),
     ("POST /v1/context", {"query": "{words}"}),
     *gets("/v1/memories", "/v1/memories?namespace=stock", "/v1/memories?status=raw_only", "/v1/memories/{memory}"),
     ("POST /v1/memories", {"text": "{text}"}),
@@ -85,6 +88,14 @@ REQUESTS = [
     ("POST /console/preferences", {"back": "/"}),
     ("POST /console/sign-out", {}),
 ]
+_FOR_ALL = [
+    *gets("/v1/namespaces", "/v1/documents", "/v1/relations", "/v1/changes"),
+    *((f"POST /v1/{path}", {"query": "{words}", "min_score": 0}) for path in ("recall", "context")),
+    ("POST /v1/answer", {"question": "{item}の{key}は？"}),
+    ("POST /v1/route", {"message": "{words}"}),
+]
+REQUESTS += [(f"{line} as {role}", *body) for role in ("assistant", "scoped", "public") for line, *body in _FOR_ALL]
+REQUESTS += gets("/v1/status as assistant", "/metrics as assistant", f"{THING} as scoped")
 COMMANDS = [
     *((f"lkr {line}",) for line in ("ask {question}", "save {text}", "status", "open --print", "collect")),
     *((f"lkr {verb} --min-score=0 -- {{words}}",) for verb in ("recall", "context")),
@@ -99,8 +110,8 @@ COMMANDS = [
     ("lkr import {chat_file}",),
     ("lkr mcp", rpc("initialize", **HELLO)),
 ]
-# Each of these reads the whole database, or is followed by rewriting it.
-WHOLE_STORE = [
+# The database is rewritten after these, which `busy` times.
+ERASING = [
     ("DELETE /v1/memories/{new_memory}",),
     ("DELETE /v1/documents/{new_document}",),
     ("DELETE /v1/namespaces/{new_namespace}",),
@@ -109,6 +120,8 @@ WHOLE_STORE = [
     ("POST /console/documents/{new_document}/forget", {}),
     ("lkr forget {new_memory}",),
     ("lkr document delete {new_document}",),
+]
+WHOLE_STORE = [
     ("GET /v1/export",),
     ("lkr export --force {output}",),
     ("lkr doctor",),

@@ -71,6 +71,7 @@ def _numbered(values: Iterator[Any]) -> Iterator[tuple[int, Any]]:
 def _chats(values: Iterator[Any], source: Source, reading: Reading) -> Iterator[Found]:
     skipped: list[str] = []  # they count only once the file is known to hold chats
     checked: set[object] = set()
+    why = NOT_KNOWN
     for number, value in _numbered(values):
         fields = value if isinstance(value, dict) else {}
         title = one_line(fields.get("title") or fields.get("name") or "")[:60]
@@ -78,6 +79,7 @@ def _chats(values: Iterator[Any], source: Source, reading: Reading) -> Iterator[
         service = next((service for service in _SERVICES if service.is_chat(fields)), None)
         if service is open_webui and service not in checked:
             _check_one_user(source, reading)
+        why = value.reason if isinstance(value, Bad) and number == 1 else NOT_KNOWN
         checked |= {service} - {None}
         try:
             if service is None:
@@ -95,7 +97,7 @@ def _chats(values: Iterator[Any], source: Source, reading: Reading) -> Iterator[
         elif number >= MOST_STRANGERS_FIRST:
             break
     if not checked and skipped:
-        raise Unrecognised(NOT_KNOWN)
+        raise Unrecognised(why)
 
 
 def _check_one_user(source: Source, reading: Reading) -> None:

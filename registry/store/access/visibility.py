@@ -39,7 +39,8 @@ def visible_documents(caller: Caller) -> ColumnElement[bool]:
 def visible_memories(caller: Caller) -> ColumnElement[bool]:
     if caller.role == "assistant":
         return memories.c.sensitivity != "secret"
-    return true() if caller.role == "owner" else false()
+    # Not `false()`: for an outer join on that, SQLite reads every memory for each row.
+    return true() if caller.role == "owner" else memories.c.id == ""
 
 
 def _in_scope(caller: Caller, namespace: ColumnElement[str]) -> ColumnElement[bool]:

@@ -14,7 +14,7 @@ from registry.store.columns import Time
 from registry.store.database import Database
 from registry.store.index.revisits import Revisited, revisited_since
 from registry.store.knowledge.history import holds_at
-from registry.store.records import Query
+from registry.store.records import Query, in_slices
 from registry.store.tables import documents, entities, entries, facts, memories
 
 FEW = 200  # entries, which are looked at sooner than a thread could be asked to
@@ -98,16 +98,17 @@ class Search:
         return await run(lambda connection: connection.scalars(_ids_among(caller), {"ids": ids, "moment": now()}).all())
 
     async def tagged_ids(self, caller: Caller, tag: str) -> list[int]:
-        """The entries of the memories that have the tag."""
+        """The entries of the memories that have the tag. It reads every memory: an index would double analysis' cost."""
         caller.require(Right.READ)
         columns = (memories.c.analysis, memories.c.corrections)
         quoted = json.dumps(tag, ensure_ascii=False)
         likely = or_(*(type_coerce(column, Text).contains(quoted, autoescape=True) for column in columns))
-        query = select(entries.c.id, *columns).join_from(memories, entries).where(likely, visible_memories(caller))
 
         def read(connection: Connection) -> list[int]:
-            rows = connection.execute(query)
-            return [id_ for id_, analysis, corrected in rows if tag in (analysis | corrected).get("tags", ())]
+            rows = connection.execute(select(memories.c.id, *columns).where(likely, visible_memories(caller)))
+            tagged = [id_ for id_, analysis, corrected in rows if tag in (analysis | corrected).get("tags", ())]
+            queries = (select(entries.c.id).where(entries.c.memory_id.in_(some)) for some in in_slices(tagged))
+            return [entry for query in queries for entry in connection.scalars(query)]
 
         return await self._database.read(read)
 

@@ -12,7 +12,7 @@ from registry.store.database import Database
 from registry.store.dialects.base import Stales
 from registry.store.forgotten import mark_of, note_forgotten
 from registry.store.index.revisits import revisit
-from registry.store.tables import namespaces
+from registry.store.tables import documents, entities, entries, memories, namespaces
 from registry.store.writer import stale
 
 
@@ -61,7 +61,8 @@ class Namespaces:
 
         def change(connection: Connection) -> None:
             find_namespace(connection, caller, name)
-            revisit(connection, None)
+            for table, column in ((memories, "memory_id"), (documents, "document_id"), (entities, "entity_id")):
+                revisit(connection, entries.c[column].in_(select(table.c.id).where(table.c.namespace == name)))
             stale(connection, Stales.NAMES)
             connection.execute(namespaces.delete().where(namespaces.c.name == name))
             note_forgotten(connection, mark_of("namespace", name))

@@ -127,6 +127,8 @@ class Memories:
     ) -> Page[Memory]:
         caller.require(Right.USE_MEMORIES)
         query = select(memories).where(visible_memories(caller)).filter_by(**given(namespace=namespace, status=status))
+        if status == "raw_only":  # each has a job, and few have
+            query = query.where(memories.c.id.in_(select(jobs.c.memory_id)))
         if cursor:
             query = query.where(memories.c.id < cursor)
         query = query.order_by(memories.c.id.desc()).limit(limit + 1)
