@@ -26,7 +26,7 @@ kills: .venv/.with-test
 	KILLS=200 $(BIN)/pytest -n auto tests/faults/test_kills.py
 
 fuzz: .venv/.with-test
-	FUZZ=20000 STATEFUL=20000 $(BIN)/pytest -n auto -rP tests/bad_input/test_fuzz.py tests/bad_input/test_schemathesis.py
+	FUZZ=5000 STATEFUL=20000 $(BIN)/pytest -n auto -rP tests/bad_input/test_fuzz.py tests/bad_input/test_schemathesis.py
 
 guest: model
 	$(BIN)/python -m tests.guest

@@ -1,4 +1,4 @@
-"""`make open-webui`: a chat typed into a real Open WebUI in Chromium, set up as docs/chat.md says.
+"""`make open-webui`: a chat typed into a real Open WebUI in Chromium, set up as docs/open-webui.md says.
 
 The model is a stand-in that repeats what it was given, so that the run shows what reached it.
 """

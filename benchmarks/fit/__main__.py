@@ -1,4 +1,4 @@
-"""`make fit DATA=FOLDER`. docs/recall.md says what the folder holds."""
+"""`make fit DATA=FOLDER`. docs/ranking.md says what the folder holds."""
 
 import json
 import sys

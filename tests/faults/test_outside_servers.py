@@ -1,10 +1,15 @@
 """A model or a search engine that misbehaves costs one reply at most."""
 
+import asyncio
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import openai
 import pytest
 
+from registry.model.errors import ModelUnreachable
+from registry.providers.server import Server
 from tests.gateway.household import Household, piece
 from tests.service import wait_for
 from tests.stand_ins import StandIn
@@ -28,6 +33,29 @@ def test_a_model_that_answers_nonsense_gives_an_error_and_is_used_again(stopped)
             assert failure.value.status_code == 502, reply
         home.model.reply = answer
         assert home.say("Hi") == "Hello."
+
+
+@pytest.mark.parametrize("hangs", [True, False], ids=["hangs", "drips"])
+def test_a_model_that_never_ends_its_reply_holds_up_that_chat_alone(stopped, hangs):
+    with Household(stopped) as home, ThreadPoolExecutor() as pool:
+        answer, over = home.model.reply, threading.Event()
+        home.model.reply = lambda *_: (over.wait(60) and b"") if hangs else drips()
+        stuck = pool.submit(home.say, "Hi", timeout=5)
+        wait_for(lambda: home.model.chats)
+        home.model.reply = answer
+        assert home.say("/save Otters swim in the harbour.").startswith("Saved")
+        assert (home.say("Where do otters swim?"), "harbour" in home.model.prompt) == ("Hello.", True)
+        assert isinstance(stuck.exception(), openai.APITimeoutError)
+        over.set()
+    assert "Traceback" not in stopped.log.read_text()
+
+
+def test_a_model_that_falls_silent_is_given_up():
+    async def read(url):
+        return [line async for line in Server("LLM", url, None).lines("api/chat", {}, silence_seconds=0.2)]
+
+    with StandIn(lambda *_: time.sleep(2) or b"") as model, pytest.raises(ModelUnreachable, match="ReadTimeout"):
+        asyncio.run(read(model.url))
 
 
 def test_a_search_engine_that_answers_nonsense_or_drips_is_done_without(stopped):

@@ -164,7 +164,7 @@ class Relations:
             edit.retract((relation_id,))
             edit.save()
 
-        await self._database.write(change)
+        await (self._database.erase if erase else self._database.write)(change)
 
     async def _fetch(self, statement: Query) -> list[Relation]:
         return await self._database.read(lambda connection: [Relation(*row) for row in connection.execute(statement)])
