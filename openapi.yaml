@@ -337,40 +337,6 @@ paths:
         '507':
           $ref: '#/components/responses/507'
   /v1/memories/{memory_id}:
-    get:
-      operationId: read_memory
-      tags:
-      - Memories
-      summary: Read memory
-      description: One memory, with its metadata.
-      parameters:
-      - name: memory_id
-        in: path
-        required: true
-        description: The memory's id.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - mem_0657a1b2c3d4e5f60718ab
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Memory'
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
-        '503':
-          $ref: '#/components/responses/503'
     patch:
       operationId: correct_memory
       tags:
@@ -449,6 +415,40 @@ paths:
           $ref: '#/components/responses/503'
         '507':
           $ref: '#/components/responses/507'
+    get:
+      operationId: read_memory
+      tags:
+      - Memories
+      summary: Read memory
+      description: One memory, with its metadata.
+      parameters:
+      - name: memory_id
+        in: path
+        required: true
+        description: The memory's id.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - mem_0657a1b2c3d4e5f60718ab
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Memory'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '503':
+          $ref: '#/components/responses/503'
   /v1/memories/{memory_id}/reanalyze:
     post:
       operationId: reanalyze_memory
@@ -668,43 +668,6 @@ paths:
         '507':
           $ref: '#/components/responses/507'
   /v1/documents:
-    post:
-      operationId: save_document
-      tags:
-      - Documents
-      summary: Save document
-      description: Store a document, or update the one with this `external_id`. One that is unchanged is not indexed again.
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/NewDocument'
-      responses:
-        '201':
-          description: Created
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/DocumentInfo'
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
-        '409':
-          $ref: '#/components/responses/409'
-        '413':
-          $ref: '#/components/responses/413'
-        '415':
-          $ref: '#/components/responses/415'
-        '503':
-          $ref: '#/components/responses/503'
-        '507':
-          $ref: '#/components/responses/507'
     get:
       operationId: list_documents
       tags:
@@ -752,6 +715,43 @@ paths:
           $ref: '#/components/responses/403'
         '503':
           $ref: '#/components/responses/503'
+    post:
+      operationId: save_document
+      tags:
+      - Documents
+      summary: Save document
+      description: Store a document, or update the one with this `external_id`. One that is unchanged is not indexed again.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewDocument'
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DocumentInfo'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '409':
+          $ref: '#/components/responses/409'
+        '413':
+          $ref: '#/components/responses/413'
+        '415':
+          $ref: '#/components/responses/415'
+        '503':
+          $ref: '#/components/responses/503'
+        '507':
+          $ref: '#/components/responses/507'
   /v1/documents/{document_id}:
     get:
       operationId: read_document
@@ -860,6 +860,40 @@ paths:
         '503':
           $ref: '#/components/responses/503'
   /v1/namespaces/{ns}:
+    delete:
+      operationId: delete_namespace
+      tags:
+      - Namespaces
+      summary: Delete namespace
+      description: Delete the namespace and everything in it, history and memories included. A built-in one is refused.
+      parameters:
+      - name: ns
+        in: path
+        required: true
+        description: The namespace's name.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - profile
+      responses:
+        '204':
+          description: No Content
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '409':
+          $ref: '#/components/responses/409'
+        '503':
+          $ref: '#/components/responses/503'
+        '507':
+          $ref: '#/components/responses/507'
     get:
       operationId: read_namespace
       tags:
@@ -940,40 +974,6 @@ paths:
           $ref: '#/components/responses/503'
         '507':
           $ref: '#/components/responses/507'
-    delete:
-      operationId: delete_namespace
-      tags:
-      - Namespaces
-      summary: Delete namespace
-      description: Delete the namespace and everything in it, history and memories included. A built-in one is refused.
-      parameters:
-      - name: ns
-        in: path
-        required: true
-        description: The namespace's name.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - profile
-      responses:
-        '204':
-          description: No Content
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
-        '409':
-          $ref: '#/components/responses/409'
-        '503':
-          $ref: '#/components/responses/503'
-        '507':
-          $ref: '#/components/responses/507'
   /v1/namespaces/{ns}/entities:
     get:
       operationId: list_entities
@@ -1035,6 +1035,50 @@ paths:
         '503':
           $ref: '#/components/responses/503'
   /v1/namespaces/{ns}/entities/{key}:
+    delete:
+      operationId: delete_entity
+      tags:
+      - Entities
+      summary: Delete entity
+      description: Delete the entity with its facts, relations and history, and a machine's components. `profile/me` is refused.
+      parameters:
+      - name: ns
+        in: path
+        required: true
+        description: The namespace's name.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - profile
+      - name: key
+        in: path
+        required: true
+        description: The entity's key.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - me
+      responses:
+        '204':
+          description: No Content
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '409':
+          $ref: '#/components/responses/409'
+        '503':
+          $ref: '#/components/responses/503'
+        '507':
+          $ref: '#/components/responses/507'
     get:
       operationId: read_entity
       tags:
@@ -1142,50 +1186,6 @@ paths:
           $ref: '#/components/responses/503'
         '507':
           $ref: '#/components/responses/507'
-    delete:
-      operationId: delete_entity
-      tags:
-      - Entities
-      summary: Delete entity
-      description: Delete the entity with its facts, relations and history, and a machine's components. `profile/me` is refused.
-      parameters:
-      - name: ns
-        in: path
-        required: true
-        description: The namespace's name.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - profile
-      - name: key
-        in: path
-        required: true
-        description: The entity's key.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - me
-      responses:
-        '204':
-          description: No Content
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
-        '409':
-          $ref: '#/components/responses/409'
-        '503':
-          $ref: '#/components/responses/503'
-        '507':
-          $ref: '#/components/responses/507'
   /v1/namespaces/{ns}/entities/{key}/facts:
     get:
       operationId: list_facts
@@ -1256,12 +1256,12 @@ paths:
         '503':
           $ref: '#/components/responses/503'
   /v1/namespaces/{ns}/entities/{key}/facts/{fact}:
-    delete:
-      operationId: delete_fact
+    get:
+      operationId: read_fact
       tags:
       - Facts
-      summary: Delete fact
-      description: End the fact now, and drop values set for later. Its history stays, unless erased.
+      summary: Read fact
+      description: The value that holds now, or at another time.
       parameters:
       - name: ns
         in: path
@@ -1293,16 +1293,20 @@ paths:
           maxLength: 200
           examples:
           - city
-      - name: erase
+      - name: as_of
         in: query
         required: false
-        description: Delete the history too.
+        description: Read what held at this time, not now.
         schema:
-          type: boolean
-          default: false
+          type: string
+          format: date-time
       responses:
-        '204':
-          description: No Content
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Fact'
         '400':
           $ref: '#/components/responses/400'
         '401':
@@ -1313,8 +1317,6 @@ paths:
           $ref: '#/components/responses/404'
         '503':
           $ref: '#/components/responses/503'
-        '507':
-          $ref: '#/components/responses/507'
     put:
       operationId: put_fact
       tags:
@@ -1383,12 +1385,12 @@ paths:
           $ref: '#/components/responses/503'
         '507':
           $ref: '#/components/responses/507'
-    get:
-      operationId: read_fact
+    delete:
+      operationId: delete_fact
       tags:
       - Facts
-      summary: Read fact
-      description: The value that holds now, or at another time.
+      summary: Delete fact
+      description: End the fact now, and drop values set for later. Its history stays, unless erased.
       parameters:
       - name: ns
         in: path
@@ -1420,20 +1422,16 @@ paths:
           maxLength: 200
           examples:
           - city
-      - name: as_of
+      - name: erase
         in: query
         required: false
-        description: Read what held at this time, not now.
+        description: Delete the history too.
         schema:
-          type: string
-          format: date-time
+          type: boolean
+          default: false
       responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Fact'
+        '204':
+          description: No Content
         '400':
           $ref: '#/components/responses/400'
         '401':
@@ -1444,6 +1442,8 @@ paths:
           $ref: '#/components/responses/404'
         '503':
           $ref: '#/components/responses/503'
+        '507':
+          $ref: '#/components/responses/507'
   /v1/namespaces/{ns}/entities/{key}/facts/{fact}/history:
     get:
       operationId: read_fact_history
@@ -1622,6 +1622,40 @@ paths:
         '507':
           $ref: '#/components/responses/507'
   /v1/relations/{relation_id}:
+    get:
+      operationId: read_relation
+      tags:
+      - Relations
+      summary: Read relation
+      description: One relation, unless it has ended.
+      parameters:
+      - name: relation_id
+        in: path
+        required: true
+        description: The relation's id.
+        schema:
+          type: string
+          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
+          maxLength: 200
+          examples:
+          - rel_5d41402abc4b2a76b9719d91
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Relation'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '503':
+          $ref: '#/components/responses/503'
     delete:
       operationId: delete_relation
       tags:
@@ -1661,40 +1695,6 @@ paths:
           $ref: '#/components/responses/503'
         '507':
           $ref: '#/components/responses/507'
-    get:
-      operationId: read_relation
-      tags:
-      - Relations
-      summary: Read relation
-      description: One relation, unless it has ended.
-      parameters:
-      - name: relation_id
-        in: path
-        required: true
-        description: The relation's id.
-        schema:
-          type: string
-          pattern: ^[^\x00-\x20\x7f/.][^\x00-\x20\x7f/]*$(?!\n)
-          maxLength: 200
-          examples:
-          - rel_5d41402abc4b2a76b9719d91
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Relation'
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '403':
-          $ref: '#/components/responses/403'
-        '404':
-          $ref: '#/components/responses/404'
-        '503':
-          $ref: '#/components/responses/503'
   /v1/relations/{relation_id}/history:
     get:
       operationId: read_relation_history
@@ -3459,6 +3459,23 @@ components:
       additionalProperties: false
       examples:
       - {}
+    DocumentInfoPage:
+      title: DocumentInfoPage
+      description: One page of a list.
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/DocumentInfo'
+        next:
+          description: The `cursor` of the next page, or null on the last.
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - items
+      - next
     DocumentInfo:
       title: DocumentInfo
       description: A document, less its text.
@@ -3568,23 +3585,6 @@ components:
       - title: Restoring the NAS
         text: Boot the rescue stick, then import the pool with zpool import tank.
         namespace: default
-    DocumentInfoPage:
-      title: DocumentInfoPage
-      description: One page of a list.
-      type: object
-      properties:
-        items:
-          type: array
-          items:
-            $ref: '#/components/schemas/DocumentInfo'
-        next:
-          description: The `cursor` of the next page, or null on the last.
-          anyOf:
-          - type: string
-          - type: 'null'
-      required:
-      - items
-      - next
     Document:
       title: Document
       description: A document.

@@ -5,7 +5,7 @@ from statistics import median, quantiles
 
 from benchmarks.filler import paragraphs
 from benchmarks.measure import show
-from benchmarks.recall import post, queries
+from benchmarks.recalling import post, queries
 from benchmarks.stores import SIZES, registry
 
 NEW = 10_000

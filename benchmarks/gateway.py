@@ -8,7 +8,7 @@ from functools import partial
 from statistics import median
 
 from benchmarks.measure import show, side_by_side
-from benchmarks.recall import SMALL, filled, queries, recalls
+from benchmarks.recalling import SMALL, filled, queries, recalls
 from tests.gateway.household import Model, piece
 from tests.stand_ins import StandIn
 

@@ -11,7 +11,7 @@ import psutil
 
 from benchmarks.filler import paragraphs
 from benchmarks.measure import milliseconds, process_milliseconds, show
-from benchmarks.recall import SMALL, filled, post, queries
+from benchmarks.recalling import SMALL, filled, post, queries
 from tests.service import LKR, ROOT, Service
 from tests.transfer.exports import chatgpt
 

@@ -13,8 +13,7 @@ import httpx
 from playwright.sync_api import expect, sync_playwright
 
 from tests.gateway.household import Household, piece
-from tests.llm.test_real_servers import running
-from tests.service import Service, free_port, program, wait_for
+from tests.service import Service, free_port, program, running, wait_for
 
 ADMIN = {"email": "owner@example.org", "password": "only-for-this-run"}
 HEADERS = {"X-Task": "{{TASK}}", "X-User-Message-Id": "{{USER_MESSAGE_ID}}", "X-Thread-Id": "{{CHAT_ID}}"}

@@ -9,7 +9,7 @@ import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import closing
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import httpx
@@ -176,3 +176,22 @@ class Service:
     def stored_bytes(self):
         """Everything in the data folder and the log."""
         return b"".join(file.read_bytes() for file in (self.log, *self.home.rglob("*")) if file.is_file())
+
+
+@contextmanager
+def running(command, url, env=None):
+    def is_up():
+        with suppress(httpx.TransportError):
+            return httpx.get(url, trust_env=False).is_success
+
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(command, env=env, process_group=0, **quiet) as process:
+        try:
+            wait_for(is_up, 120)
+            yield
+        finally:
+            os.killpg(process.pid, signal.SIGKILL)
+
+
+def finished(service, memory_id):
+    return wait_for(lambda: (memory := service.get(f"/v1/memories/{memory_id}"))["status"] != "raw_only" and memory)

@@ -9,7 +9,7 @@ from registry.assistant.leaning import cues_of, kinds_in
 from registry.assistant.routing import wording_of
 from registry.providers.granite import Encoder
 from registry.recall.calibration import unit
-from tests.gateway.test_routes import cases
+from tests.gateway.cases import cases
 from tests.service import ROOT
 
 FOLDS, STEPS, DECAY, SMALLEST = 5, 200, 0.3, 0.05

@@ -40,7 +40,8 @@ def _current(live: Live) -> list[Report]:
 def _captured(capture: Capture) -> list[Report]:
     reports: dict[str, Report] = {}
     for pattern, parse in CAPTURE_FILES.items():
-        for file in sorted(capture.folder.glob(pattern)):
+        # The shell leaves an empty file where there is no such disk.
+        for file in sorted(file for file in capture.folder.glob(pattern) if file.stat().st_size):
             try:
                 report = parse(read_captured(file))
             except (ValueError, LookupError, TypeError, AttributeError):

@@ -10,7 +10,7 @@ down_revision = "0002"
 def upgrade() -> None:
     op.create_table(
         "revisits",
-        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("entry_id", sa.Integer(), nullable=True),
         sa.PrimaryKeyConstraint("id", name="pk_revisits"),
         sqlite_autoincrement=True,

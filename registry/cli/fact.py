@@ -60,7 +60,7 @@ def set_fact(entity: str, key: str, value: str, as_json: bool, **options: Any) -
     """
     client = Client.from_settings()
     path = _entity_path(entity, "facts", key)
-    _ensure_entity(client, _entity_path(entity), options["entity_type"])
+    holder = _ensure_entity(client, _entity_path(entity), options["entity_type"])
     body = {
         "value": value if options["is_text"] else typed_value(value),
         "unit": options["unit"],
@@ -71,20 +71,22 @@ def set_fact(entity: str, key: str, value: str, as_json: bool, **options: Any) -
     stored = client.call("PUT", path, body)
     if client.call("GET", path, as_of=stored["valid_from"])["value"] != stored["value"]:
         raise Failure("Reading the fact back gave another value.")
+    if options["public"] and holder["visibility"] != "public":
+        say(f'No guest sees it until {entity} is public too, which its page in "lkr open" can make it.', err=True)
     until = f" until {local(stored['valid_to'])}" if stored["valid_to"] else ""
     report(stored, f"{entity} {key} = {_shown(stored)} (from {local(stored['valid_from'])}{until})", as_json)
 
 
-def _ensure_entity(client: Client, path: str, entity_type: str | None) -> None:
+def _ensure_entity(client: Client, path: str, entity_type: str | None) -> Any:
     try:
-        client.call("GET", path)
+        return client.call("GET", path)
     except Refused as error:
         if error.status != HTTPStatus.NOT_FOUND:
             raise
         if entity_type is None:
             raise Failure(f"{error} To create it, add --type, such as --type project.") from None
         client.call("PUT", path.partition("/entities/")[0], {})
-        client.call("PUT", path, {"entity_type": entity_type})
+        return client.call("PUT", path, {"entity_type": entity_type})
 
 
 @fact.command("get")

@@ -26,7 +26,7 @@ def status(as_json: bool) -> None:
     say(f"Local Knowledge Registry {state['version']} at {client.url}")
     say("Stored: " + ", ".join(f"{name} {count:,}" for name, count in state["counts"].items()))
     unindexed = f", with {state['unindexed']:,} imported records that cannot be found yet" if state["unindexed"] else ""
-    say(f"Jobs waiting: {state['pending']:,}{unindexed}")
+    say(f"Jobs due: {state['pending']:,}{unindexed}")
     say("\n  ".join([f"Embedder: {state['embedder']}. LLM: {state['llm']}.", *state["notices"]]))
     for machine in state["machines"]:
         _say_machine(machine)

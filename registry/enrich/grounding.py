@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from registry.enrich.builtin import MOST_EVENTS, MOST_TAGS, SUMMARY_LENGTH
+from registry.enrich.sensitivity import could_be_secret
 from registry.enrich.statements import is_about_another
 from registry.language.text import fold, language_of, sentences, shorten, word_files
 from registry.model.memory import OWNER_SUBJECT, SENSITIVITIES, Analysis, Event, Sensitivity, Statement
@@ -104,6 +105,8 @@ def supported(reply: dict[str, Any], text: str, speaker: str | None) -> Finding:
         relations=statements("relations"),
     )
     level = _line(reply.get("sensitivity"), TAG_LENGTH).lower()
+    if level == "secret" and not could_be_secret(folded):  # a very small model says so of everything
+        level = "sensitive"
     return Finding(analysis, next((known for known in SENSITIVITIES if known == level), "normal"))
 
 

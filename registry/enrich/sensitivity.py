@@ -31,6 +31,9 @@ _AFTER_NAME = re.compile(
     r"|(?s:.{0,40}?)(?<![!-~])(?=[!-~]{0,30}\d)(?=[!-~]{0,30}[a-z])[a-z\d]{1,30}[#$%&*!][a-z\d]"
 )
 _BEFORE_NAME = re.compile(_EN["reversed"])
+_HINT = re.compile(
+    rf"(?<![a-z]){any_of(_EN['hints'])}|{any_of(_JA['hints'])}|\d{{4}}|[a-z][\d#$%&*@]|\d[a-z]", re.ASCII
+)
 _CARD_NUMBER = re.compile(r"(?<![\d-])[3-6]\d{3}(?:[ -]?\d){11,12}(?![\d-])", re.ASCII)
 
 
@@ -61,6 +64,10 @@ def is_secret(folded: str) -> bool:
     return (
         bool(_KEY_SHAPES.search(folded)) or _names_a_secret(folded) or any(map(_is_card, _CARD_NUMBER.findall(folded)))
     )
+
+
+def could_be_secret(folded: str) -> bool:
+    return bool(_NAME.search(folded) or _HINT.search(folded))
 
 
 def _names_a_secret(folded: str) -> bool:

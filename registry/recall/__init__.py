@@ -29,6 +29,7 @@ class Recall:
         caller.require(Right.READ)
         query = Query(asked.query, now().astimezone().date())
         trouble = await self._catch_up()
+        await self.embedding.catch_up(caller)
         tagged = None if asked.tag is None else await self._store.search.tagged_ids(caller, fold(asked.tag))
         meaning, notice = (
             await self.embedding.meaning(query.text) if any(map(str.isalnum, query.text)) else (None, None)

@@ -3,12 +3,13 @@
 import asyncio
 import logging
 from collections.abc import Sequence
+from contextlib import suppress
 
 import msgspec
 import numpy as np
 
-from registry.model.access import ASSISTANT, OWNER, Caller
-from registry.model.errors import ModelFailure, ModelUnreachable, PromptTooLong
+from registry.model.access import OWNER, Caller
+from registry.model.errors import ModelFailure, ModelUnreachable, PromptTooLong, StorageFailure
 from registry.model.index import Floats, Mask
 from registry.model.status import Condition
 from registry.providers.embedders import Embedder
@@ -20,7 +21,7 @@ from registry.store import Store
 
 log = logging.getLogger(__name__)
 
-BATCH = 32
+BATCH, MOST_WORTH_WAITING_FOR = 32, 8
 PATIENT_SECONDS = 300  # in the background, where a server may first have to load its model
 SAME_MODEL = 0.99  # the least cosine between two vectors that one model gives for one text
 SHORTEST_CUT = 50
@@ -45,6 +46,7 @@ class Embedding:
         self._embedder = embedder
         self._query_seconds = query_seconds
         self._refused: list[int] = []
+        self._hidden: dict[int, list[int]] = {}  # since they were chosen, and until the store's version moves
         self._routed: tuple[str, Floats] | None = None
         self._calibration: Calibration | None = None
         self._fingerprint: Floats = np.zeros(0, np.float32)
@@ -106,12 +108,26 @@ class Embedding:
         self._calibration, self._refused = Calibration.of(_probe_vectors(note)), []
         self.condition = Condition("ready")
 
+    def _reader(self, caller: Caller) -> Caller:
+        """A secret is never sent to another program for a vector."""
+        return caller if self._embedder and self._embedder.is_in_process else caller.for_a_model()
+
     async def lacking(self, caller: Caller) -> Mask:
-        """The caller's entries that await a vector. A secret is never sent to another program for one."""
-        stays_here = self._embedder and self._embedder.is_in_process
-        visible = await self._indexer.visible(ASSISTANT if caller == OWNER and not stays_here else caller)
+        """The caller's entries that await a vector."""
+        visible, index = await self._indexer.visible(self._reader(caller)), self._indexer.index
+        hidden = self._hidden.get(self._store.version, [])
+        return visible & ~index.vectors.held[: index.size] & ~index.mask(self._refused + hidden)
+
+    async def catch_up(self, caller: Caller) -> None:
+        """So that what was saved a moment ago is found by its meaning too, unless that would take long."""
+        is_quick = self._embedder and self._embedder.is_in_process and self.condition.state == "ready"
+        if is_quick and self._has_new() and 0 < np.count_nonzero(await self.lacking(caller)) <= MOST_WORTH_WAITING_FOR:
+            with suppress(ModelFailure, StorageFailure):
+                await self.embed_more()
+
+    def _has_new(self) -> bool:
         index = self._indexer.index
-        return visible & ~index.vectors.held[: index.size] & ~index.mask(self._refused)
+        return not index.vectors.held[index.size - 1]
 
     async def embed_more(self) -> bool:
         """A few entries that have no vector: the owner's words first, and the newest first. False if there are none."""
@@ -123,8 +139,9 @@ class Embedding:
         own = lacking[index["traits"][lacking] & BY_MODEL == 0]
         lacking = own if len(own) else lacking
         ids = index["id"][lacking[np.argpartition(index["at"][lacking], -min(BATCH, len(lacking)))[-BATCH:]]].tolist()
-        texts = await self._store.entries.texts(ids)
-        self._refused += set(ids) - texts.keys()  # deleted since
+        version = self._store.version
+        texts = await self._store.search.texts(self._reader(OWNER), ids)
+        self._hidden = {version: [*self._hidden.get(version, []), *set(ids) - texts.keys()]}
         if not texts:
             return True
         try:

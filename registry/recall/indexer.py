@@ -62,6 +62,8 @@ class Indexer:
 
     async def index_bulk(self, aside: Aside) -> bool:
         """A little more of an import. False if there is none."""
+        if not self._is_open:  # which must find the index as it was left
+            await self.catch_up()
         rows = self._store.entries
         found = await rows.index_next(partial(_describe, aside.map), is_bulk=True)
         if found := found or await rows.index_entities(entries.of_entity, is_bulk=True):

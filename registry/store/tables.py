@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import BigInteger, Index, Table, UniqueConstraint, column
+from sqlalchemy import BigInteger, Column, Index, Integer, Table, UniqueConstraint, column
 from sqlmodel import Field, SQLModel
 
 from registry.store.columns import Json, Time, Vector
@@ -209,7 +209,7 @@ class RevisitRow(SQLModel, table=True):
     __tablename__ = "revisits"
     __table_args__ = ({"sqlite_autoincrement": True},)
 
-    id: int = Field(primary_key=True)
+    id: int = Field(sa_column=Column(BigInteger().with_variant(Integer, "sqlite"), primary_key=True))
     entry_id: int | None
 
 

@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from tests.answers.household import move_in
-from tests.api.test_access import WORLD, build_town
+from tests.api.town import WORLD, build_town
 from tests.gateway.household import Household
 from tests.openapi_file import FILE
 from tests.surface import routes

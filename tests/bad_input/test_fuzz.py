@@ -35,11 +35,9 @@ from tests.answers.cases import cases
 from tests.answers.household import move_in
 from tests.bad_input.mutation import fuzz
 from tests.collectors import captures
-from tests.collectors.test_disk_health import ATA_TEXT, BRIEF_ROWS, FULL_ROWS
-from tests.collectors.test_hardware import LSPCI, NVIDIA_SMI, lscpu
-from tests.transfer.exports import chatgpt, written, zipped
+from tests.collectors.captures import ATA_TEXT, BRIEF_ROWS, FULL_ROWS, LSPCI, NVIDIA_SMI, lscpu
+from tests.transfer.exports import chatgpt, open_webui, written, zipped
 from tests.transfer.sample import FORMATS
-from tests.transfer.test_chat_files import open_webui
 
 PROSE = (
     "I moved to Sendai on 3 March 2021, and last Tuesday we decided to deploy on 2026-06-10. Two years ago I quit.",

@@ -1,6 +1,7 @@
 """Tool output, written small for these tests in the shapes that the real tools print."""
 
 import json
+import os
 from pathlib import Path
 
 from collectors.gather import gather
@@ -30,9 +31,10 @@ def parts(snapshot, entity_type):
 
 
 def tool(folder, name, script):
-    """A stand-in for a program, for the folder to be put on PATH."""
+    """A stand-in for a program, and the PATH that finds it."""
     lay_out(folder, {name: f"#!/bin/sh\n{script}"})
     (folder / name).chmod(0o755)
+    return f"{folder}:{os.environ['PATH']}"
 
 
 def block(name, serial=None, size=4_000_787_030_016, **fields):
@@ -91,3 +93,44 @@ def self_test_log(*results):
     ]
     heading = "Num  Test_Description    Status                  Remaining  LifeTime(hours)  LBA_of_first_error"
     return "\n".join(["SMART Self-test log structure revision number 1", heading, *rows, ""])
+
+
+BANNER = "smartctl 6.6 2017-11-05 r4594\nCopyright\n\n=== START OF INFORMATION SECTION ===\n"
+ATA_TEXT = f"""{BANNER}Device Model:     Example SSD 480GB
+Serial Number:    EX77120034
+Add. Product Id:  bridge
+User Capacity:    480.103.981.056 bytes [480 GB]
+Rotation Rate:    Solid State Device
+
+SMART overall-health self-assessment test result: PASSED
+
+Vendor Specific SMART Attributes with Thresholds:
+"""
+FULL_ROWS = """ID# ATTRIBUTE_NAME          FLAG     VALUE WORST THRESH TYPE      UPDATED  WHEN_FAILED RAW_VALUE
+  5 Reallocated_Sector_Ct   0x0033   099   099   010    Pre-fail  Always       -       12
+  9 Power_On_Hours          0x0032   095   095   000    Old_age   Always       -       8123h+05m+11.000s
+190 Airflow_Temperature_Cel 0x0022   070   040   045    Old_age   Always   In_the_past 30
+194 Temperature_Celsius     0x0022   033   060   000    Old_age   Always       -       33 (Min/Max 18/60)"""
+BRIEF_ROWS = """ID# ATTRIBUTE_NAME          FLAGS    VALUE WORST THRESH FAIL RAW_VALUE
+  5 Reallocated_Sector_Ct   PO--CK   099   099   010    -    12
+  9 Power_On_Hours          -O--CK   095   095   000    -    8123
+194 Temperature_Celsius     -O---K   033   060   000    -    33 (Min/Max 18/60)"""
+
+LSPCI = """\
+00:02.0 VGA compatible controller [0300]: Intel Corporation Raptor Lake-P [Iris Xe Graphics] [8086:a7a0] (rev 04)
+\tKernel driver in use: i915
+
+01:00.0 3D controller [0302]: NVIDIA Corporation AD107M [GeForce RTX 4060 Max-Q] [10de:28a0] (rev a1)
+\tKernel driver in use: nvidia
+
+02:00.0 Network controller [0280]: Intel Corporation Wi-Fi 6 AX200 [8086:2723] (rev 1a)
+\tKernel driver in use: iwlwifi
+"""
+NVIDIA_SMI = """<nvidia_smi_log><driver_version>560.35</driver_version><gpu id="00000000:01:00.0">
+<product_name>NVIDIA GeForce RTX 4060 Laptop GPU</product_name><pci><pci_device_id>28A010DE</pci_device_id></pci>
+<fb_memory_usage><total>8188 MiB</total></fb_memory_usage><temperature><gpu_temp>N/A</gpu_temp></temperature>
+</gpu></nvidia_smi_log>"""
+
+
+def lscpu(*fields):
+    return {"lscpu": [{"field": f"{name}:", "data": data} for name, data in (("Architecture", "any"), *fields)]}

@@ -2,7 +2,10 @@ import pytest
 
 from tests.collectors.captures import (
     ASLEEP,
+    ATA_TEXT,
+    BRIEF_ROWS,
     DENIED,
+    FULL_ROWS,
     ata,
     attribute,
     block,
@@ -15,26 +18,6 @@ from tests.collectors.captures import (
 )
 
 PASSED, FAILED = "Completed without error", "Completed: read failure"
-BANNER = "smartctl 6.6 2017-11-05 r4594\nCopyright\n\n=== START OF INFORMATION SECTION ===\n"
-ATA_TEXT = f"""{BANNER}Device Model:     Example SSD 480GB
-Serial Number:    EX77120034
-Add. Product Id:  bridge
-User Capacity:    480.103.981.056 bytes [480 GB]
-Rotation Rate:    Solid State Device
-
-SMART overall-health self-assessment test result: PASSED
-
-Vendor Specific SMART Attributes with Thresholds:
-"""
-FULL_ROWS = """ID# ATTRIBUTE_NAME          FLAG     VALUE WORST THRESH TYPE      UPDATED  WHEN_FAILED RAW_VALUE
-  5 Reallocated_Sector_Ct   0x0033   099   099   010    Pre-fail  Always       -       12
-  9 Power_On_Hours          0x0032   095   095   000    Old_age   Always       -       8123h+05m+11.000s
-190 Airflow_Temperature_Cel 0x0022   070   040   045    Old_age   Always   In_the_past 30
-194 Temperature_Celsius     0x0022   033   060   000    Old_age   Always       -       33 (Min/Max 18/60)"""
-BRIEF_ROWS = """ID# ATTRIBUTE_NAME          FLAGS    VALUE WORST THRESH FAIL RAW_VALUE
-  5 Reallocated_Sector_Ct   PO--CK   099   099   010    -    12
-  9 Power_On_Hours          -O--CK   095   095   000    -    8123
-194 Temperature_Celsius     -O---K   033   060   000    -    33 (Min/Max 18/60)"""
 
 
 def disk(folder, report, name="smartctl-sda.json"):

@@ -2,30 +2,11 @@ from pathlib import Path
 
 import pytest
 
-from tests.collectors.captures import block, collected, lsblk, parts
-
-LSPCI = """\
-00:02.0 VGA compatible controller [0300]: Intel Corporation Raptor Lake-P [Iris Xe Graphics] [8086:a7a0] (rev 04)
-\tKernel driver in use: i915
-
-01:00.0 3D controller [0302]: NVIDIA Corporation AD107M [GeForce RTX 4060 Max-Q] [10de:28a0] (rev a1)
-\tKernel driver in use: nvidia
-
-02:00.0 Network controller [0280]: Intel Corporation Wi-Fi 6 AX200 [8086:2723] (rev 1a)
-\tKernel driver in use: iwlwifi
-"""
-NVIDIA_SMI = """<nvidia_smi_log><driver_version>560.35</driver_version><gpu id="00000000:01:00.0">
-<product_name>NVIDIA GeForce RTX 4060 Laptop GPU</product_name><pci><pci_device_id>28A010DE</pci_device_id></pci>
-<fb_memory_usage><total>8188 MiB</total></fb_memory_usage><temperature><gpu_temp>N/A</gpu_temp></temperature>
-</gpu></nvidia_smi_log>"""
+from tests.collectors.captures import LSPCI, NVIDIA_SMI, block, collected, lsblk, lscpu, parts
 
 
 def under(folder, **files):
     return {f"root/{folder}/{name}": content for name, content in files.items()}
-
-
-def lscpu(*fields):
-    return {"lscpu": [{"field": f"{name}:", "data": data} for name, data in (("Architecture", "any"), *fields)]}
 
 
 def topology(*cores, packages=None):

@@ -7,6 +7,7 @@ import pytest
 
 from registry.config import Config
 from registry.ops.doctor import data
+from tests.collectors.captures import tool
 from tests.doctor.findings import findings, troubles
 from tests.service import wait_for
 from tests.stand_ins import StandIn
@@ -16,13 +17,6 @@ LONG_AGO = {"schema": 1, "machine": "vault", "collected_at": "2026-06-10T09:00:0
 
 def files_of(service):
     return {path: (path.stat().st_mode, path.is_file() and path.read_bytes()) for path in service.home.rglob("*")}
-
-
-def tool(folder, name, script):
-    folder.mkdir(exist_ok=True)
-    (folder / name).write_text(f"#!/bin/sh\n{script}\n")
-    (folder / name).chmod(0o755)
-    return f"{folder}:{os.environ['PATH']}"
 
 
 def test_a_healthy_system_gives_no_warning_and_is_left_as_it_was(stopped, model):

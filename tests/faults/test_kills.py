@@ -2,6 +2,7 @@
 
 import os
 import random
+import shutil
 import signal
 import subprocess
 import threading
@@ -17,8 +18,8 @@ import pytest
 from tests.machines import snapshot
 from tests.service import LKR, wait_for
 from tests.transfer.exports import chatgpt, imported, written
+from tests.transfer.released import expected, install
 from tests.transfer.sample import FORMATS, assert_holds
-from tests.transfer.test_upgrades import expected, install
 
 KILLS = int(os.environ.get("KILLS", "10")) // 5  # of each kind
 START = datetime(2026, 1, 1, tzinfo=UTC)
@@ -117,11 +118,14 @@ def test_during_imports(stopped, other, dice, tmp_path):
 
 @pytest.mark.parametrize("round_", range(KILLS))
 def test_during_a_migration(stopped, dice, tmp_path, round_):
-    install(stopped, "0001", tmp_path)
-    starting = begin(stopped, "serve")
-    wait_for((stopped.home / "backups").exists)  # the upgrade's first step
-    time.sleep(dice.uniform(0, 0.25))
-    assert kill(starting)
+    seconds = dice.uniform(0, 0.4)
+    while not stopped.home.exists() or stopped.sql("SELECT * FROM alembic_version") != [("0001",)]:  # it was too late
+        shutil.rmtree(stopped.home, ignore_errors=True)
+        install(stopped, "0001", tmp_path)
+        starting = begin(stopped, "serve")
+        wait_for((stopped.home / "backups").exists)  # the upgrade's first step
+        time.sleep(seconds := seconds / 2)
+        assert kill(starting)
     assert_holds(stopped.start(), expected(FORMATS / "0001"))
     assert_sound(stopped)
 
@@ -129,11 +133,11 @@ def test_during_a_migration(stopped, dice, tmp_path, round_):
 def test_during_backups(fresh, other, dice, tmp_path):
     fresh.save(*(dice.randbytes(4000).hex(" ", 4) for _ in range(500)))
     fresh.output("backup", file := tmp_path / "backup.zip")
-    for _ in range(KILLS):
+    while len(list(tmp_path.glob(".backup.zip.*"))) < KILLS:  # a kill that came in time leaves the draft
         process = begin(fresh, "backup", "--force", file)
-        wait_for(lambda process=process: list(tmp_path.glob(f".backup.zip.{process.pid}")))
+        wait_for(lambda it=process: it.poll() is not None or list(tmp_path.glob(f".backup.zip.{it.pid}")))
         time.sleep(dice.uniform(0, 0.15))
-        kill(process)
+        assert kill(process) or process.returncode == 0
         with zipfile.ZipFile(file) as archive:
             assert archive.testzip() is None
     assert_sound(fresh)

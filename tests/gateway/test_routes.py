@@ -1,20 +1,12 @@
 """The messages in `routes/` were written and labelled by models. Never fit on `untouched`."""
 
-from pathlib import Path
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from registry.assistant.routing import intent_of
+from tests.gateway.cases import cases
 from tests.service import ME
-
-
-def cases(name):
-    lines = (
-        line.split("\t", 2) for line in (Path(__file__).parent / f"routes/{name}.txt").read_text("utf-8").splitlines()
-    )
-    return [(route, thought == "think", message.replace("\\n", "\n")) for route, thought, message in lines]
 
 
 def routed(service, message, token=None):

@@ -10,8 +10,7 @@ import yaml
 from registry.model.errors import WebFailure
 from registry.providers import addresses, pages
 from tests.gateway.household import HTML, Household, article
-from tests.llm.test_real_servers import running
-from tests.service import free_port, program
+from tests.service import free_port, program, running
 from tests.stand_ins import StandIn
 
 

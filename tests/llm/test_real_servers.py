@@ -2,10 +2,8 @@
 
 import os
 import re
-import signal
 import subprocess
 import sys
-from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import httpx
@@ -13,8 +11,7 @@ import pytest
 
 from tests.doctor.findings import troubles
 from tests.gateway.household import client_of
-from tests.llm.test_worker import finished
-from tests.service import Service, free_port, program, wait_for
+from tests.service import Service, finished, free_port, program, running, wait_for
 
 MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "special_tokens_map.json", "model.safetensors")
@@ -22,21 +19,6 @@ KEPT = Path(sys.prefix, "test-ollama")
 NOTE = "I moved my blog to a new server in Osaka."
 
 pytestmark = pytest.mark.xdist_group("real servers")
-
-
-@contextmanager
-def running(command, url, env=None):
-    def is_up():
-        with suppress(httpx.TransportError):
-            return httpx.get(url, trust_env=False).is_success
-
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen(command, env=env, process_group=0, **quiet) as process:
-        try:
-            wait_for(is_up, 120)
-            yield
-        finally:
-            os.killpg(process.pid, signal.SIGKILL)
 
 
 @pytest.fixture(scope="module")

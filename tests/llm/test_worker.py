@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from tests.service import ME, Service, free_port, wait_for
+from tests.service import ME, Service, finished, free_port, wait_for
 from tests.stand_ins import StandIn, chat
 
 TEXT = "I moved to Porto last year."
@@ -40,10 +40,6 @@ def llm(pair):
 def in_turn(*replies):
     remaining = list(replies)
     return lambda *_: remaining.pop(0)
-
-
-def finished(service, memory_id):
-    return wait_for(lambda: (memory := service.get(f"/v1/memories/{memory_id}"))["status"] != "raw_only" and memory)
 
 
 def analysed(service, text=TEXT, **fields):
@@ -108,14 +104,25 @@ def test_long_text_is_analysed_in_parts_that_fit(lkr, llm):
 
 def test_a_model_raises_sensitivity_but_never_lowers_it_and_never_sees_a_secret(lkr, llm):
     llm.respond = in_turn(chat({"sensitivity": "secret"}), chat({"sensitivity": "normal"}))
-    texts = ["Under the third flowerpot.", "My doctor rang.", "The wifi password is hunter22."]
+    texts = ["The spare is under the third flowerpot.", "My doctor rang.", "The wifi password is hunter22."]
     assert [analysed(lkr, text)["sensitivity"] for text in texts] == ["secret", "sensitive", "secret"]
     assert len(llm.requests) == 2
     assert not lkr.hits("flowerpot", token=lkr.token_for("assistant"))
 
 
+def test_a_model_cannot_hide_a_text_that_has_no_sign_of_a_secret(lkr, llm):
+    llm.respond = lambda *_: chat({"sensitivity": "secret"})
+    levels = {
+        "I like tea.": "sensitive",
+        "紅茶が好き。": "sensitive",
+        "Use tr0ub4dor.": "secret",
+        "鍵は植木鉢の下。": "secret",
+    }
+    assert {text: analysed(lkr, text)["sensitivity"] for text in levels} == levels
+
+
 def test_no_more_of_a_long_text_is_sent_once_it_is_secret_or_forgotten(lkr, llm):
-    long_text = "It rained on the hills. " * 400
+    long_text = "It rained on the hidden hills. " * 400
     llm.respond = in_turn(chat({"sensitivity": "secret"}))
     assert analysed(lkr, long_text)["sensitivity"] == "secret"
     for method, body in (("PATCH", {"sensitivity": "secret"}), ("DELETE", None)):

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from registry.model.access import OWNER
-from registry.model.memory import Analysis, NewMemory
+from registry.model.memory import Analysis, NewMemory, Statement
 from registry.process.aside import Aside
 from registry.store import Store
 from registry.store.narrative.jobs import FIRST_RETRY, LEASE
@@ -72,8 +72,9 @@ def test_a_memory_forgotten_during_its_analysis_stays_forgotten(store):
         memory_id = await save(store)
         [job] = await claim(store)
         await store.memories.delete(OWNER, memory_id)
-        await store.jobs.finish_analyses([(job, Analysis(title="late"))])
-        assert (await store.status(OWNER)).counts.memories == 0
+        await store.jobs.finish_analyses([(job, Analysis(title="late", claims=[Statement("me", "city", "Kobe")]))])
+        counts = (await store.status(OWNER)).counts
+        assert (counts.memories, counts.proposals) == (0, 0)
 
     asyncio.run(run())
 

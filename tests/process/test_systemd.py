@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from tests.collectors.captures import tool
 from tests.service import ROOT, program
 
 
@@ -17,11 +18,9 @@ def verify(*units):
 @pytest.fixture
 def systemctl(stopped, tmp_path):
     """Stands in for the user's manager, which a test must not change. It lists its calls."""
-    calls, script = tmp_path / "calls", tmp_path / "bin/systemctl"
-    script.parent.mkdir()
-    script.write_text(f'#!/bin/sh\necho "$*" >> {shlex.quote(str(calls))}\n[ -z "$FAULT" ] || ! echo "$FAULT" >&2\n')
-    script.chmod(0o755)
-    stopped.env |= {"PATH": f"{script.parent}:{os.environ['PATH']}", "XDG_CONFIG_HOME": str(tmp_path)}
+    calls = tmp_path / "calls"
+    script = f'echo "$*" >> {shlex.quote(str(calls))}\n[ -z "$FAULT" ] || ! echo "$FAULT" >&2'
+    stopped.env |= {"PATH": tool(tmp_path / "bin", "systemctl", script), "XDG_CONFIG_HOME": str(tmp_path)}
     return lambda: calls.read_text().splitlines()
 
 

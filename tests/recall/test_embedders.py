@@ -53,9 +53,17 @@ def test_the_built_in_model_recalls_across_languages_and_keeps_its_vectors(model
     stopped.start().save(*NOTES)
     assert_recalls_by_meaning(stopped)
     stopped.stop()
-    stopped.start()
-    wait_for(lambda: (status := stopped.get("/v1/status"))["embedder"] == "ready" and [status["pending"]])
-    assert_recalls_by_meaning(stopped)
+    batches = stopped.sql(made := "SELECT entry_id, batch FROM vectors ORDER BY 1")
+    assert_recalls_by_meaning(stopped.start())
+    assert stopped.sql(made) == batches
+
+
+def test_a_save_is_found_by_its_meaning_at_once(model, stopped):
+    stopped.set(embedder="builtin")
+    stopped.start().settle()
+    for query, note in BY_MEANING.items():
+        stopped.save(NOTES[note])
+        assert stopped.recalled(query) == [NOTES[note]]
 
 
 @pytest.mark.parametrize(("reply", "cause"), [((404, {}), "answered 404"), (b"junk", "checksum")])

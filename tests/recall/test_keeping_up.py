@@ -2,6 +2,7 @@
 
 from registry.store.index.revisits import KEPT
 from tests.machines import component, snapshot
+from tests.service import ME
 from tests.transfer.exports import chatgpt, imported, written
 
 WORLD = "/v1/namespaces/world/entities"
@@ -76,3 +77,9 @@ def test_more_changes_than_are_noted_are_not_missed(fresh):
         fresh.ok("POST", "/v1/documents", book | {"visibility": "private"})
     assert [hit["text"] for hit in fresh.hits("puffin", public)] == ["A puffin."]
     assert fresh.sql("SELECT count(*) FROM revisits")[0][0] <= KEPT
+
+
+def test_an_import_does_not_put_off_the_indexing_of_what_was_acknowledged(fresh):
+    fresh.ok("PUT", f"{ME}/facts/bird", {"value": "puffin"})
+    fresh.ok("POST", "/v1/import", {"items": [{"type": "fact_row", "entity": "profile/me", "key": "k", "value": 1}]})
+    assert fresh.recalled("puffin") == ["me, bird: puffin"]

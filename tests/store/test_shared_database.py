@@ -43,6 +43,8 @@ def test_what_one_acknowledges_the_other_sees_at_once(start):
         two.get(ME, token=issued["token"])
         one.ok("DELETE", f"/v1/tokens/{issued['id']}")
         assert two.call("GET", ME, token=issued["token"]).status_code == 401
+        two.ok("PUT", f"/v1/namespaces/default/entities/p{number}", {"entity_type": "project"})
+        assert f"p{number}" in one.answer("List all my projects")["text"]
         one, two = two, one
 
 

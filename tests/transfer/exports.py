@@ -55,3 +55,13 @@ def documents(service, **options):
 
 def memories(service):
     return {memory["text"]: memory for memory in service.items("/v1/memories")}
+
+
+def open_webui(user):
+    thinking = '<details type="reasoning" done="true">no</details>\nSee <details>this</details>.'
+    messages = {
+        "a": {"role": "assistant", "parentId": "q", "content": thinking, "model": "qwen3", "timestamp": START},
+        "q": {"role": "user", "parentId": None, "content": [{"type": "text", "text": "Look"}, {"type": "image_url"}]},
+    }
+    body = {"history": {"currentId": "a", "messages": messages}, "messages": [], "timestamp": START * 1000}
+    return {"id": f"of-{user}", "user_id": user, "title": "T", "chat": body}

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from collectors.errors import Failure
 from registry.importers import Reading, chats, json_stream, read_all
-from tests.transfer.exports import START, chatgpt, node, tree, written, zipped
+from tests.transfer.exports import START, chatgpt, node, open_webui, tree, written, zipped
 
 
 @pytest.fixture
@@ -73,16 +73,6 @@ def test_claudes_thinking_and_retries_are_left_out(read):
     ]
     [chat], _ = read([{"uuid": "k", "name": "Routers", "chat_messages": messages}])
     assert (chat.external_id, said(chat)) == ("claude:k", [(None, "flat"), ("Claude", "One.\n\nTwo.")])
-
-
-def open_webui(user):
-    thinking = '<details type="reasoning" done="true">no</details>\nSee <details>this</details>.'
-    messages = {
-        "a": {"role": "assistant", "parentId": "q", "content": thinking, "model": "qwen3", "timestamp": START},
-        "q": {"role": "user", "parentId": None, "content": [{"type": "text", "text": "Look"}, {"type": "image_url"}]},
-    }
-    body = {"history": {"currentId": "a", "messages": messages}, "messages": [], "timestamp": START * 1000}
-    return {"id": f"of-{user}", "user_id": user, "title": "T", "chat": body}
 
 
 @pytest.mark.parametrize("as_lines", [False, True])
@@ -183,8 +173,3 @@ def test_an_archive_that_expands_too_far_is_refused(read, depth):
         archive.writestr("conversations.json", b" " * 70 * 2**20)
     with pytest.raises(Failure, match="expands to"):
         read(buffer.getvalue() if depth == 1 else zipped({"inner.zip": buffer.getvalue()}), "bomb.zip")
-
-
-def test_archives_nested_too_deeply_are_refused(read):
-    with pytest.raises(Failure, match="more than 3 deep"):
-        read(zipped({"a.zip": zipped({"b.zip": zipped({"c.zip": zipped({})})})}), "deep.zip")

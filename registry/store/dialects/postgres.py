@@ -81,6 +81,10 @@ class PostgreSQL(Dialect):
         counts = (f"{name} = {name} + {stales >= level:d}" for name, level in zip(Writes._fields, Stales, strict=True))
         connection.exec_driver_sql(f"UPDATE writes SET {', '.join(counts)}")
 
+    def why(self, error: Exception) -> str:
+        why = super().why(error)
+        return f"{why}. Have a superuser run CREATE EXTENSION vector there" if "create extension" in why else why
+
     def peers(self) -> PostgresPeers:
         return PostgresPeers(self._address)
 

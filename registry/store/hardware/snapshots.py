@@ -5,7 +5,7 @@ from datetime import datetime
 
 import msgspec
 from msgspec.structs import replace
-from sqlalchemy import Connection, RowMapping, or_, select, union_all
+from sqlalchemy import Connection, RowMapping, case, literal, or_, select, union_all
 
 from collectors.snapshot import Component, Snapshot, Value
 from registry.model.access import OWNER
@@ -14,6 +14,7 @@ from registry.model.machine import COLLECTED, HAS_COMPONENT, MACHINE_TYPE, Recei
 from registry.model.names import MACHINES
 from registry.model.readings import GAUGES, MEASURED, Number
 from registry.model.time import TICK, now, utc
+from registry.store.columns import Time
 from registry.store.dialects.base import Stales
 from registry.store.hardware.changes import find_changes
 from registry.store.hardware.readings import age_readings, record_readings
@@ -83,7 +84,9 @@ def _apply(connection: Connection, machine: RowMapping, snapshot: Snapshot, newe
     for entity in gone:
         edit.describe(entity, {}, [""])
     edit.save()
-    connection.execute(entities.update().where(entities.c.id.in_([entity["id"] for entity in subjects])).values(STALE))
+    touched = entities.update().where(entities.c.id.in_([entity["id"] for entity in subjects]))
+    later = case((entities.c.written_at < moment, literal(moment, Time)), else_=entities.c.written_at)
+    connection.execute(touched.values(written_at=later, **STALE))
     record_readings(connection, moment, edit.measured, newest)
 
     _link(connection, machine, moment, [entity for entity, _ in present], gone)

@@ -9,7 +9,7 @@ import msgspec
 from sqlalchemy import Connection, Row, bindparam, exists, false, func, select, union_all
 
 from registry.model.access import OWNER
-from registry.model.index import Entry, Source, Text, headed
+from registry.model.index import Entry, Source, Text
 from registry.model.knowledge import EntityWithFacts
 from registry.model.time import EPOCH, now
 from registry.store.database import Database
@@ -163,11 +163,6 @@ class Entries:
         """The id, terms, details and vector of each."""
         bounds = {"after": entry_id, "count": count}
         return await self._database.read(lambda connection: connection.execute(_AFTER, bounds).all())
-
-    async def texts(self, ids: Sequence[int]) -> dict[int, str]:
-        query = select(entries.c.id, entries.c.heading, entries.c.text).where(entries.c.id.in_(ids))
-        rows = await self._database.read(lambda connection: connection.execute(query).all())
-        return {entry_id: headed(heading, text) for entry_id, heading, text in rows}
 
     async def put_vectors(self, made: dict[int, bytes]) -> None:
         def change(connection: Connection) -> None:

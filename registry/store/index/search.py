@@ -7,6 +7,7 @@ from functools import lru_cache
 from sqlalchemy import Connection, String, Text, bindparam, case, cast, func, or_, select, type_coerce
 
 from registry.model.access import Caller, Right
+from registry.model.index import headed
 from registry.model.recall import Hit
 from registry.model.time import now
 from registry.store.access.visibility import visible_documents, visible_entities, visible_facts, visible_memories
@@ -97,8 +98,16 @@ class Search:
         run = self._database.look_up if len(ids) < FEW else self._database.read
         return await run(lambda connection: connection.scalars(_ids_among(caller), {"ids": ids, "moment": now()}).all())
 
+    async def texts(self, caller: Caller, ids: Sequence[int]) -> dict[int, str]:
+        """Of those that the caller may see at this moment."""
+        caller.require(Right.READ)
+        query = _ids_among(caller).add_columns(entries.c.heading, entries.c.text)
+        values = {"ids": ids, "moment": now()}
+        rows = await self._database.read(lambda connection: connection.execute(query, values).all())
+        return {entry_id: headed(heading, text) for entry_id, heading, text in rows}
+
     async def tagged_ids(self, caller: Caller, tag: str) -> list[int]:
-        """The entries of the memories that have the tag. It reads every memory: an index would double analysis' cost."""
+        """The entries of the memories that have the tag. It reads every memory: an index would slow every analysis."""
         caller.require(Right.READ)
         columns = (memories.c.analysis, memories.c.corrections)
         quoted = json.dumps(tag, ensure_ascii=False)

@@ -1,6 +1,6 @@
 """Entities, and reading one with its facts."""
 
-from collections.abc import Collection
+from collections.abc import Iterable
 from datetime import datetime
 from functools import lru_cache
 from typing import Any
@@ -63,8 +63,9 @@ def update_entity(connection: Connection, entity: RowMapping, **values: Any) -> 
         stale(connection, Stales.NAMES)
 
 
-def index_as_bulk(connection: Connection, ids: Collection[int]) -> None:
-    """Those of them that have nothing in the index, and so nothing in it that is stale."""
+def index_as_bulk(connection: Connection, as_they_were: Iterable[RowMapping]) -> None:
+    """After an import wrote to them. Not one that a recall already waited for, or whose entries are now stale."""
+    ids = [entity["id"] for entity in as_they_were if entity["index_due"] != EPOCH]
     is_new = ~exists().where(entries.c.entity_id == entities.c.id)
     connection.execute(entities.update().where(entities.c.id.in_(ids), is_new).values(index_due=BULK))
 

@@ -9,7 +9,7 @@ from registry.model.names import split_reference
 from registry.model.time import now, utc
 from registry.store.dialects.base import Stales
 from registry.store.forgotten import mark_of
-from registry.store.knowledge.entities import add_entity, index_as_bulk
+from registry.store.knowledge.entities import BULK, add_entity, index_as_bulk
 from registry.store.knowledge.facts import canonical, put_fact
 from registry.store.knowledge.history import holds_at
 from registry.store.knowledge.namespaces import ensure_namespace
@@ -37,13 +37,15 @@ def merge_fact_rows(merge: Merge, items: list[FactRow]) -> None:
         if row.entity not in stored and entity_marks(row.entity)[0] not in barred:
             namespace, key = split_reference(row.entity)
             ensure_namespace(merge.connection, namespace)
-            stored[row.entity] = add_entity(merge.connection, namespace, key, entity_type=row.entity_type)
+            stored[row.entity] = add_entity(
+                merge.connection, namespace, key, entity_type=row.entity_type, index_due=BULK
+            )
         try:
             entity = stored.get(row.entity)
             merge.tally.count("facts", _put(merge, entity, row, _marks(row)[0] in barred) if entity else "forgotten")
         except Conflict as error:
             merge.skip(row, str(error).rstrip("."))
-    index_as_bulk(merge.connection, [stored[row.entity]["id"] for row in rows if row.entity in stored])
+    index_as_bulk(merge.connection, (stored[name] for name in stored.keys() & {row.entity for row in rows}))
     stale(merge.connection, Stales.RECORDS)
 
 

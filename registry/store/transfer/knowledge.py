@@ -117,7 +117,7 @@ def merge_facts(merge: Merge, items: list[lines.StoredFact]) -> None:
         merge, "facts", FACT_HISTORY, rows, facts.c.entity_id.in_(ids), facts.c.key.in_({item.key for item in housed})
     )
     merge.connection.execute(entities.update().where(entities.c.id.in_(ids)).values(STALE))
-    index_as_bulk(merge.connection, ids)
+    index_as_bulk(merge.connection, (entity for entity in owners.values() if entity["id"] in ids))
     stale(merge.connection, Stales.NAMES)  # a component is listed by its model too
 
 
