@@ -17,7 +17,7 @@ MINUTES, KEPT, ROUNDS_A_SECOND = 15, 300, 4
 
 def soak(folder):
     """15 minutes of saves, forgetting, snapshots, recall, chats and pages, on a store that stays the same size"""
-    texts, dice, start = paragraphs(5000), random.Random(1), datetime.now(UTC) - timedelta(days=2)
+    texts, dice, start = paragraphs(5000), random.Random(1), datetime.now(UTC) - timedelta(days=40)
     with Household(lkr := Service(folder / "home", embedder="builtin")) as home:
         home.callback(lkr.__exit__)
         held, service = lkr.save(*texts[:KEPT]), psutil.Process(lkr.process.pid)
@@ -28,7 +28,7 @@ def soak(folder):
             held += lkr.save(f"{dice.choice(texts)} ({number})")
             lkr.ok("DELETE", f"/v1/memories/{held.pop(0)}")
             lkr.ok("PUT", f"{ME}/facts/mood", {"value": number % 7})
-            lkr.ok("POST", "/v1/snapshots", workstation(0, start + timedelta(seconds=30 * number), dice))
+            lkr.ok("POST", "/v1/snapshots", workstation(0, start + timedelta(minutes=15 * number), dice))
             lkr.hits(asked)
             lkr.answer("How hot is my CPU?")
             home.say(f"/offline {asked}")

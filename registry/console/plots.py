@@ -26,7 +26,7 @@ class Plot(NamedTuple):
     last: datetime
 
 
-@lru_cache(32)
+@lru_cache(8)  # the store gives the same trends until the next write
 def plot_of(trends: tuple[Trend, ...], least_span: int) -> Plot:
     values = [high for trend in trends for _, high in trend.points]
     start, end = min(trend.points[0][0] for trend in trends), max(trend.points[-1][0] for trend in trends)
