@@ -132,7 +132,8 @@ class _Archive:
     def _wanted(self, archive: zipfile.ZipFile) -> list[tuple[zipfile.ZipInfo, str]]:
         """In the order that they lie in, because going back in a nested archive unpacks it again."""
         files = sorted(
-            (member for member in archive.infolist() if not member.is_dir()), key=lambda it: it.header_offset
+            (member for member in archive.infolist() if member.filename.rpartition("/")[2]),
+            key=lambda it: it.header_offset,
         )
         named = [(member, self._name_of(member)) for member in files]
         shown = [(member, name) for member, name in named if not any(map(_is_hidden, PurePosixPath(name).parts))]

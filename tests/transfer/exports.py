@@ -36,9 +36,10 @@ def written(path, value):
 
 
 def zipped(files):
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
         for name, value in files.items():
-            archive.writestr(name, value if isinstance(value, bytes | str) else json.dumps(value))
+            content = value if isinstance(value, bytes | str) else json.dumps(value)
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)  # undated, so always the same bytes
     return buffer.getvalue()
 
 
