@@ -38,15 +38,18 @@ class Server:
     def __init__(self, role: str, url: str, key: str | None) -> None:
         import httpx  # which takes 5 MB, and most setups name no server
 
-        self._client = httpx.AsyncClient(
+        self._new_client = partial(
+            httpx.AsyncClient,
             base_url=url,
             headers={"Content-Type": "application/json"} | ({"Authorization": f"Bearer {key}"} if key else {}),
             timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),
+            verify=httpx.create_ssl_context(trust_env=False),
             trust_env=False,  # stored text goes to the address that was given, and through no proxy
         )
+        self._idle: list[httpx.AsyncClient] = []
         self._network_error = httpx.HTTPError
         self._closed_early = (httpx.RemoteProtocolError, httpx.ReadError, httpx.WriteError)
-        self.name = f"The {role} at {self._client.base_url.copy_with(userinfo=b'')}".rstrip("/")
+        self.name = f"The {role} at {httpx.URL(url).copy_with(userinfo=b'')}".rstrip("/")
 
     async def post(self, path: str, body: dict[str, Any], reply_type: type[T], seconds: float) -> T:
         return await self.call("POST", path, reply_type, seconds, content=msgspec.json.encode(body))
@@ -83,20 +86,33 @@ class Server:
         self, method: str, path: str, *, may_repeat: bool = False, **request: Any
     ) -> AsyncIterator["httpx.Response"]:
         """llama-server closes a connection after a stream without saying so, and the next request may be on it."""
-        send = partial(self._client.send, self._client.build_request(method, path, **request), stream=True)
         try:
-            try:
-                opened = await send()
-            except self._closed_early:
-                if not may_repeat:
-                    raise
-                opened = await send()
-            async with aclosing(opened) as reply:
-                if reply.status_code != HTTPStatus.OK:
-                    raise self._refusal(reply.status_code, await self._content(reply))
-                yield reply
+            async with self._client() as client:
+                send = partial(client.send, client.build_request(method, path, **request), stream=True)
+                try:
+                    opened = await send()
+                except self._closed_early:
+                    if not may_repeat:
+                        raise
+                    opened = await send()
+                async with aclosing(opened) as reply:
+                    if reply.status_code != HTTPStatus.OK:
+                        raise self._refusal(reply.status_code, await self._content(reply))
+                    yield reply
         except self._network_error as error:
             raise ModelUnreachable(f"{self.name} cannot be reached ({type(error).__name__}).") from None
+
+    @asynccontextmanager
+    async def _client(self) -> AsyncIterator["httpx.AsyncClient"]:
+        """One for each call under way. In a shared one, a call that is cancelled as it connects keeps its connection
+        for ever, and a hundred of those fill the pool."""
+        client = self._idle.pop() if self._idle else self._new_client()
+        try:
+            yield client
+        except BaseException:
+            await client.aclose()
+            raise
+        self._idle.append(client)
 
     def _refusal(self, status: int, content: bytearray) -> ModelFailure:
         message = f"{self.name} answered with status {status}. {_ADVICE.get(status, '')}".strip()

@@ -1,12 +1,15 @@
 """A model or a search engine that misbehaves costs one reply at most."""
 
 import asyncio
+import gc
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import openai
+import psutil
 import pytest
+import uvloop
 
 from registry.model.errors import ModelUnreachable
 from registry.providers.server import Server
@@ -56,6 +59,23 @@ def test_a_model_that_falls_silent_is_given_up():
 
     with StandIn(lambda *_: time.sleep(2) or b"") as model, pytest.raises(ModelUnreachable, match="ReadTimeout"):
         asyncio.run(read(model.url))
+
+
+def test_calls_that_are_cancelled_at_any_moment_leave_no_connection_open():
+    async def connections_left(url):
+        server, port = Server("LLM", url, None), int(url.rpartition(":")[2])
+        for turns in list(range(30)) * 5:
+            call = asyncio.create_task(server.post("api/chat", {}, dict, 60))
+            for _ in range(turns):
+                await asyncio.sleep(0)
+            call.cancel()
+            await asyncio.wait([call])
+        gc.collect()
+        await asyncio.sleep(0.1)
+        return [it for it in psutil.Process().net_connections() if it.raddr and it.raddr.port == port]
+
+    with StandIn(lambda *_: time.sleep(1) or {}) as model:
+        assert uvloop.run(connections_left(model.url)) == []
 
 
 def test_a_search_engine_that_answers_nonsense_or_drips_is_done_without(stopped):
