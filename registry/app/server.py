@@ -22,14 +22,12 @@ from registry.store import Store
 from registry.store.dialects import Dialect, dialect_of
 from registry.store.upkeep.lock import folder_lock
 from registry.store.upkeep.migrate import is_current, migrate
-from registry.worker.heap import use_one_heap
 
 GRACE_SECONDS = 10
 
 
 def serve(config: Config, listener: socket.socket, on_ready: Callable[[], None]) -> None:
     os.umask(0o077)
-    use_one_heap()
     start_logging()
     with ExitStack() as held:
         held.enter_context(folder_lock(folder := data_folder(), "Stop it, or set LKR_HOME."))

@@ -5,6 +5,8 @@ import os
 import shutil
 import socket
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
@@ -26,9 +28,25 @@ def serve() -> None:
     # Its matrices are small. A thread for each core would only take memory, and spin while it waits.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     with _listen(config) as listener:
-        from registry.app import server  # only now, so that a taken port is reported at once
+        with _loading_ahead(config):
+            from registry.app import server  # only now, so that a taken port is reported at once
 
         server.serve(config, listener, lambda: say(_welcome(config)))
+
+
+@contextmanager
+def _loading_ahead(config: Config) -> Iterator[None]:
+    """On another core, while the service is imported. A failure shows later, when the embedder starts."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    from registry.providers.granite import tokeniser
+    from registry.worker.heap import use_one_heap
+
+    use_one_heap()  # before there is a second thread
+    with ThreadPoolExecutor(1) as thread:
+        if config.embedder == "builtin":
+            thread.submit(tokeniser)
+        yield
 
 
 def _listen(config: Config) -> socket.socket:

@@ -3,6 +3,8 @@
 import asyncio
 import os
 from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -15,18 +17,25 @@ START, END, UNKNOWN = 0, 2, 3
 FIRST_POSITION = 2
 
 
+@cache
+def tokeniser() -> Any:
+    """Loading it takes a quarter of a second, in which other threads may run."""
+    import sentencepiece
+
+    return sentencepiece.SentencePieceProcessor(str(files.model_folder() / files.PIECES.name))
+
+
 class Encoder:
     def __init__(self) -> None:
         # Unless told before it is imported, the runtime reports to its maker.
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         import onnxruntime
-        import sentencepiece
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.enable_cpu_mem_arena = False  # which would keep the memory of the longest text for ever
         self._session = onnxruntime.InferenceSession(files.model_folder() / files.ENCODER, options)
-        self._pieces = sentencepiece.SentencePieceProcessor(str(files.model_folder() / files.PIECES.name))
+        self._pieces = tokeniser()
         self._weights = files.Weights()
         positions = self._weights.tensor("embeddings.position_embeddings.weight")[FIRST_POSITION:]
         self._places = positions + self._weights.tensor("embeddings.token_type_embeddings.weight")[0]

@@ -39,7 +39,8 @@ class _Note(msgspec.Struct):
 class Embedding:
     def __init__(self, store: Store, indexer: Indexer, embedder: Embedder | None, query_seconds: float) -> None:
         self.condition = Condition("loading", "The embedder is loading.") if embedder else Condition("off")
-        self.patience = 10 if embedder and embedder.is_in_process else 1  # a download is not worth trying as often
+        self._is_in_process = bool(embedder and embedder.is_in_process)
+        self.patience = 10 if self._is_in_process else 1  # a download is not worth trying as often
         self.wanted = asyncio.Event()  # set when there may be work for `start` or `embed_more`
         self._store = store
         self._indexer = indexer
@@ -50,6 +51,10 @@ class Embedding:
         self._routed: tuple[str, Floats] | None = None
         self._calibration: Calibration | None = None
         self._fingerprint: Floats = np.zeros(0, np.float32)
+
+    @property
+    def _is_quick(self) -> bool:
+        return self._is_in_process and self.condition.state == "ready"
 
     def fail(self, error: ModelFailure) -> None:
         """Until it has started again, no query waits for it."""
@@ -78,8 +83,7 @@ class Embedding:
 
     async def builtin_vector(self, query: str) -> Floats | None:
         """As the model gives it. None with another embedder, or until it is ready."""
-        is_there = self._embedder and self._embedder.is_in_process and self.condition.state == "ready"
-        if not is_there:
+        if not self._is_quick:
             return None
         self._routed = query, (vector := await self._embed_one(query, self._query_seconds))
         return vector
@@ -110,7 +114,7 @@ class Embedding:
 
     def _reader(self, caller: Caller) -> Caller:
         """A secret is never sent to another program for a vector."""
-        return caller if self._embedder and self._embedder.is_in_process else caller.for_a_model()
+        return caller if self._is_in_process else caller.for_a_model()
 
     async def lacking(self, caller: Caller) -> Mask:
         """The caller's entries that await a vector."""
@@ -120,14 +124,11 @@ class Embedding:
 
     async def catch_up(self, caller: Caller) -> None:
         """So that what was saved a moment ago is found by its meaning too, unless that would take long."""
-        is_quick = self._embedder and self._embedder.is_in_process and self.condition.state == "ready"
-        if is_quick and self._has_new() and 0 < np.count_nonzero(await self.lacking(caller)) <= MOST_WORTH_WAITING_FOR:
+        index = self._indexer.index
+        has_new = self._is_quick and not index.vectors.held[index.size - 1]
+        if has_new and 0 < np.count_nonzero(await self.lacking(caller)) <= MOST_WORTH_WAITING_FOR:
             with suppress(ModelFailure, StorageFailure):
                 await self.embed_more()
-
-    def _has_new(self) -> bool:
-        index = self._indexer.index
-        return not index.vectors.held[index.size - 1]
 
     async def embed_more(self) -> bool:
         """A few entries that have no vector: the owner's words first, and the newest first. False if there are none."""
@@ -144,14 +145,15 @@ class Embedding:
         self._hidden = {version: [*self._hidden.get(version, []), *set(ids) - texts.keys()]}
         if not texts:
             return True
+        probes = [] if self._is_in_process else PROBES[:1]  # a server's model may be replaced at any time
         try:
-            probe, *vectors = await self._embed([PROBES[0], *texts.values()])
-            made = dict(zip(texts, vectors, strict=True))
+            vectors = await self._embed([*texts.values(), *probes])
+            made, probed = dict(zip(texts, vectors, strict=False)), vectors[len(texts) :]
         except ModelUnreachable:
             raise
         except ModelFailure:
-            made, probe = await self._embed_singly(texts), await self._embed_one(PROBES[0], PATIENT_SECONDS)
-        if not self._is_same_model(probe):
+            made, probed = await self._embed_singly(texts), await self._embed(PROBES[:1])
+        if not all(map(self._is_same_model, probed)):
             raise ModelFailure(CHANGED)
         self._refused += texts.keys() - made.keys()
         if made:
