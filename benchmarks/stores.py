@@ -21,7 +21,7 @@ def thing(number):
 
 @contextmanager
 def registry(folder, size):
-    """With the built-in embedder. The large one takes half an hour the first time."""
+    """With the built-in embedder. The large one takes 20 minutes the first time."""
     if not (backup := CACHE / f"{size}.zip").exists():
         with Service(folder / f"filling-{size}", embedder="builtin", machine="studio") as lkr:
             _fill(lkr, *SIZES[size])
