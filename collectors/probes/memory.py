@@ -13,11 +13,14 @@ def collect(source: Source) -> Finding:
     meminfo = text_of(source.root / "proc/meminfo")
     if meminfo is None:
         raise Unavailable("absent", "There is no /proc/meminfo.")
-    psutil.PROCFS_PATH = str(source.root / "proc")
     warnings.filterwarnings("ignore", r".*memory stats couldn't be determined", RuntimeWarning)
-    memory = psutil.virtual_memory()
-    # Without this line in the file, psutil would ask the running kernel instead.
-    swap = psutil.swap_memory() if "SwapFree:" in meminfo else None
+    own_proc, psutil.PROCFS_PATH = psutil.PROCFS_PATH, str(source.root / "proc")
+    try:
+        memory = psutil.virtual_memory()
+        # Without this line in the file, psutil would ask the running kernel instead.
+        swap = psutil.swap_memory() if "SwapFree:" in meminfo else None
+    finally:
+        psutil.PROCFS_PATH = own_proc
     return Finding(
         {
             "memory.total_bytes": memory.total,
